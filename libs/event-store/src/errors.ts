@@ -1,0 +1,23 @@
+/** The store cannot be used as named, and trying again will not help. The message is one line for a person. */
+export class StoreOpenError extends Error {
+  override readonly name = 'StoreOpenError';
+}
+
+/** The store did not do what was asked, but may later. The message is one line that names the cause. */
+export class StoreUnavailableError extends Error {
+  override readonly name = 'StoreUnavailableError';
+
+  constructor(
+    message: string,
+    /** True when an append was sent and its outcome could not be learnt. */
+    readonly mayHaveLanded = false,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** One append holds more bytes than may be written at once. */
+export class AppendTooLargeError extends Error {
+  override readonly name = 'AppendTooLargeError';
+}

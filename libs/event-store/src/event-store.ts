@@ -1,0 +1,58 @@
+/** A place in one store's feed. Only the store that gave it can read it. */
+export type Position = string;
+
+export interface NewRecord {
+  readonly id: string;
+  readonly type: string;
+  /** The serialised event, which comes back byte for byte. */
+  readonly text: string;
+}
+
+export interface StreamRecord {
+  readonly stream: string;
+  /** Counts from 1 within the stream. */
+  readonly sequence: number;
+  readonly text: string;
+}
+
+export interface FeedRecord extends StreamRecord {
+  readonly position: Position;
+}
+
+export type AppendVerdict = 'appended' | 'conflict';
+
+/**
+ * An append-only store of streams. It knows nothing of plans, and offers only what EventStoreDB can:
+ * no call spans two streams. Any call may reject with a `StoreUnavailableError`.
+ */
+export interface EventStore {
+  /**
+   * Writes all the records or none, provided that the stream holds exactly `expectedVersion` (0 for a new one).
+   * Resolves only once they are durable.
+   */
+  append(stream: string, expectedVersion: number, records: readonly NewRecord[]): Promise<AppendVerdict>;
+
+  /** Up to `limit` records in stream order; fewer only at the stream's end. An unknown stream is empty. */
+  read(stream: string, afterSequence: number, limit: number): Promise<StreamRecord[]>;
+
+  /**
+   * Up to `limit` records of all streams in commit order, with no hole: nothing ever appears before a position
+   * that was already given out. Fewer only at the feed's end.
+   */
+  readFeed(after: Position | undefined, limit: number): Promise<FeedRecord[]>;
+
+  /**
+   * The feed from `after` on, in batches that are never empty, with what any process appends later.
+   * It reads ahead by a bounded amount, outlasts an outage, and ends when `signal` aborts or the store closes.
+   */
+  follow(after: Position | undefined, signal: AbortSignal): AsyncIterable<FeedRecord[]>;
+
+  /** The record at a position, or nothing if this store has none there or cannot read the position. */
+  recordAt(position: Position): Promise<FeedRecord | undefined>;
+
+  /** The feed's latest record. */
+  lastRecord(): Promise<FeedRecord | undefined>;
+
+  /** Settles the appends in flight, then lets go of the store. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,84 @@
+export const ITEM_STATUSES = ['pending', 'in_progress', 'waiting', 'completed', 'blocked', 'skipped', 'removed'] as const;
+export const OUTCOME_STATUSES = ['successful', 'partial', 'unsuccessful'] as const;
+export const WAIT_REASONS = ['waiting_for_user', 'waiting_for_external_event'] as const;
+export const CLOSED_STATUSES = ['completed', 'cancelled'] as const;
+
+export type ItemStatus = (typeof ITEM_STATUSES)[number];
+export type WaitReason = (typeof WAIT_REASONS)[number];
+export type ClosedStatus = (typeof CLOSED_STATUSES)[number];
+export type PlanStatus = 'active' | ClosedStatus;
+
+export type Json = string | number | boolean | null | readonly Json[] | JsonObject;
+export interface JsonObject {
+  readonly [key: string]: Json;
+}
+
+export interface Outcome {
+  readonly status: (typeof OUTCOME_STATUSES)[number];
+  readonly summary?: string;
+}
+
+/** What a caller may say about an item, besides its status and its place. */
+export interface ItemFields {
+  readonly label?: string;
+  readonly completionCriteria?: string;
+  readonly notes?: string;
+  readonly evidence?: JsonObject;
+  readonly outcome?: Outcome;
+  readonly waitReason?: WaitReason;
+  readonly waitUntil?: string;
+  readonly parentItemId?: string;
+  readonly dependsOnItemIds?: readonly string[];
+}
+
+export interface Item extends ItemFields {
+  readonly id: string;
+  /** Counts from 1 over the visible items. A removed item has none. */
+  readonly position?: number;
+  readonly label: string;
+  readonly completionCriteria: string;
+  readonly status: ItemStatus;
+  readonly startedAt?: string;
+  readonly completedAt?: string;
+}
+
+/** The row of another plan that a child plan works for. */
+export interface PlanParent {
+  readonly planId: string;
+  readonly itemId: string;
+}
+
+export interface Plan {
+  readonly id: string;
+  readonly conversationId: string;
+  readonly title: string;
+  readonly status: PlanStatus;
+  readonly revision: number;
+  readonly items: readonly Item[];
+  readonly createdAt: string;
+  readonly updatedAt: string;
+  readonly summary?: string;
+  readonly parent?: PlanParent;
+}
+
+/** An item as the rules see it. Its position is its place in the list, so that a move touches no other item. */
+export interface ItemState extends Omit<Item, 'position'> {
+  readonly touchedAt: string;
+  /** The outcome was stated at or after completion, and not just carried over. */
+  readonly outcomeIsFinal: boolean;
+}
+
+/** A linked list, so that a removal costs the same however many came before it. */
+export interface RemovedItems {
+  readonly item: ItemState;
+  readonly earlier?: RemovedItems;
+}
+
+export interface PlanState extends Omit<Plan, 'items'> {
+  /** This is the conversation's n-th plan, counting from 1. */
+  readonly ordinal: number;
+  /** The conversation of the topmost plan in this one's line of parents. */
+  readonly rootConversationId: string;
+  readonly items: readonly ItemState[];
+  readonly removed?: RemovedItems;
+}
