@@ -1,4 +1,12 @@
-export const ITEM_STATUSES = ['pending', 'in_progress', 'waiting', 'completed', 'blocked', 'skipped', 'removed'] as const;
+export const ITEM_STATUSES = [
+  'pending',
+  'in_progress',
+  'waiting',
+  'completed',
+  'blocked',
+  'skipped',
+  'removed',
+] as const;
 export const OUTCOME_STATUSES = ['successful', 'partial', 'unsuccessful'] as const;
 export const WAIT_REASONS = ['waiting_for_user', 'waiting_for_external_event'] as const;
 export const CLOSED_STATUSES = ['completed', 'cancelled'] as const;

@@ -1,0 +1,53 @@
+import { type ItemChanged, type PlanCreated, type PlanEvent, type Stamp, STATUS_EVENTS } from './events.js';
+import { isActive, moved } from './items.js';
+import { ITEM_STATUSES, type ItemState, type ItemStatus, type PlanState } from './model.js';
+
+const STATUS_AFTER = new Map<string, ItemStatus>(ITEM_STATUSES.map((status) => [STATUS_EVENTS[status], status]));
+
+/** The plan after one more event. It judges nothing: what was recorded has happened. */
+export function evolve(plan: PlanState | undefined, event: PlanEvent, { at, revision }: Stamp): PlanState {
+  if (event.type === 'PlanCreated') return created(event, at);
+  if (!plan) throw new Error(`${event.type} comes before PlanCreated`);
+  return { ...plan, ...changesOf(plan, event, at), revision, updatedAt: at };
+}
+
+function created({ data }: PlanCreated, at: string): PlanState {
+  const { planId: id, conversationId, rootConversationId, ordinal, title, parent } = data;
+  const identity = { id, conversationId, rootConversationId, ordinal, title, parent };
+  return { ...identity, status: 'active', revision: 1, items: [], createdAt: at, updatedAt: at };
+}
+
+function changesOf(plan: PlanState, event: Exclude<PlanEvent, PlanCreated>, at: string): Partial<PlanState> {
+  const { items } = plan;
+  if (event.type === 'PlanClosed') return event.data;
+  if (event.type === 'ItemAdded') {
+    const { position, ...fields } = event.data;
+    const item: ItemState = { id: event.itemId, status: 'pending', touchedAt: at, outcomeIsFinal: false, ...fields };
+    return { items: items.toSpliced(position - 1, 0, item) };
+  }
+
+  const index = items.findIndex(({ id }) => id === event.itemId);
+  const item = items[index];
+  if (!item) throw new Error(`${event.type} names ${event.itemId}, which is no visible item`);
+  if (event.type === 'ItemMoved') return { items: moved(items, item, event.data.position) };
+
+  const changed = evolveItem(item, event, at);
+  if (changed.status !== 'removed') return { items: items.with(index, changed) };
+  return { items: items.toSpliced(index, 1), removed: { item: changed, earlier: plan.removed } };
+}
+
+function evolveItem(item: ItemState, { type, data }: ItemChanged, at: string): ItemState {
+  const status = STATUS_AFTER.get(type) ?? item.status;
+  const startedAt = item.startedAt ?? (isActive({ status }) ? at : undefined);
+  return {
+    ...item,
+    ...data,
+    ...(status !== 'waiting' && { waitReason: undefined, waitUntil: undefined }),
+    status,
+    evidence: data.evidence ? { ...item.evidence, ...data.evidence } : item.evidence,
+    startedAt: status === 'pending' ? undefined : startedAt,
+    completedAt: type === 'ItemCompleted' ? at : item.completedAt,
+    touchedAt: at,
+    outcomeIsFinal: item.outcomeIsFinal || (status === 'completed' && data.outcome !== undefined),
+  };
+}

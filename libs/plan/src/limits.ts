@@ -1,0 +1,13 @@
+const KIB = 1024;
+
+export const LIMITS = {
+  requestBytes: 1024 * KIB,
+  visibleItems: 1000,
+  entriesPerCall: 1000,
+  labelCharacters: 500,
+  textCharacters: 10_000,
+  evidenceBytes: 64 * KIB,
+  evidenceDepth: 20,
+  externalIds: 100,
+  historyPage: 1000,
+} as const;

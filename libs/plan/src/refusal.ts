@@ -1,0 +1,64 @@
+export type RefusalCode =
+  | 'INVALID_INPUT'
+  | 'PLACEHOLDER_ID'
+  | 'CONVERSATION_REQUIRED'
+  | 'PLAN_ID_IS_ITEM_ID'
+  | 'CONVERSATION_MISMATCH'
+  | 'PLAN_NOT_FOUND'
+  | 'NO_ACTIVE_PLAN'
+  | 'ITEM_NOT_FOUND'
+  | 'POSITION_OUT_OF_RANGE'
+  | 'ACTIVE_PLAN_EXISTS'
+  | 'PLAN_CLOSED'
+  | 'MULTIPLE_IN_PROGRESS'
+  | 'OUT_OF_ORDER'
+  | 'ITEM_FROZEN'
+  | 'ITEM_REMOVED'
+  | 'INVALID_OUTCOME'
+  | 'WAIT_REASON_REQUIRED'
+  | 'EXTERNAL_ID_REQUIRED'
+  | 'NOT_WAITING'
+  | 'INVALID_LINK'
+  | 'UNRESOLVED_ATTEMPTS'
+  | 'DUPLICATE_TARGET'
+  | 'ACTIVE_ITEM_OMITTED'
+  | 'PLAN_UNFINISHED'
+  | 'REVISION_CONFLICT'
+  | 'IDEMPOTENCY_CONFLICT'
+  | 'LIMIT_EXCEEDED'
+  | 'UNAUTHENTICATED'
+  | 'FORBIDDEN'
+  | 'STORE_UNAVAILABLE'
+  | 'HISTORY_CORRUPT';
+
+/**
+ * A change to the call that should get past a refusal and invents no fact. `index` says which update or entry.
+ * An attempt that the same call adds has no id yet, so it is given as its entry's index.
+ */
+export type Remedy =
+  | { readonly kind: 'place'; readonly index: number; readonly position: number; readonly entryIndex: number }
+  | { readonly kind: 'link'; readonly index: number; readonly attempts: readonly (string | number)[] }
+  | { readonly kind: 'rewrite'; readonly input: unknown };
+
+export interface Refusal {
+  readonly code: RefusalCode;
+  /** What is wrong, and what to do next. */
+  readonly message: string;
+  /** The argument at fault, such as `item.dependsOnItemIds`. */
+  readonly path?: string;
+  readonly updateIndex?: number;
+  readonly itemIds?: readonly string[];
+  readonly unresolvedAttemptIds?: readonly string[];
+  readonly planId?: string;
+  readonly revision?: number;
+  readonly remedy?: Remedy;
+}
+
+export interface Warning {
+  readonly code: string;
+  readonly message: string;
+}
+
+export function isRefusal(value: object): value is Refusal {
+  return 'code' in value;
+}

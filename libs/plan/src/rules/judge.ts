@@ -1,0 +1,34 @@
+import type { Decision, Draft } from '../draft.js';
+import { LIMITS } from '../limits.js';
+import type { Refusal } from '../refusal.js';
+import { checkFollowUps, checkLinks } from './links.js';
+import { checkOneInProgress, checkOrder } from './order.js';
+
+/** The rules that are judged on the list as the whole call leaves it, in the order that they are named. */
+const LIST_RULES = [checkItemCount, checkOneInProgress, checkOrder, checkLinks, checkFollowUps];
+
+export function judge(draft: Draft): Decision {
+  if (changesNothing(draft)) return { events: [], plan: draft.before };
+  for (const rule of LIST_RULES) {
+    const refusal = rule(draft);
+    if (refusal) return refusal;
+  }
+  return { events: draft.events, plan: draft.plan };
+}
+
+/** Moves may cancel each other out. */
+function changesNothing({ events, before, plan }: Draft): boolean {
+  return (
+    events.every(({ type }) => type === 'ItemMoved') && plan.items.every((item, index) => item === before.items[index])
+  );
+}
+
+function checkItemCount({ plan }: Draft): Refusal | undefined {
+  if (plan.items.length <= LIMITS.visibleItems) return undefined;
+  return {
+    code: 'LIMIT_EXCEEDED',
+    message:
+      `The plan would have ${plan.items.length} visible items, and the limit is ${LIMITS.visibleItems}. ` +
+      'Remove items that are no longer needed, or carry on in a new plan.',
+  };
+}

@@ -1,0 +1,90 @@
+import type { Draft } from '../draft.js';
+import { findItem, hasBegun, isOpen, moved, positionOf } from '../items.js';
+import type { ItemState } from '../model.js';
+import { capitalised, nameOf, namesOf, namesWithStatus } from '../phrases.js';
+import type { Refusal, Remedy } from '../refusal.js';
+
+/** At most one item is in progress. */
+export function checkOneInProgress(draft: Draft): Refusal | undefined {
+  const running = draft.plan.items.filter(({ status }) => status === 'in_progress');
+  if (running.length < 2) return undefined;
+  const wasRunning = draft.before.items.find(({ status }) => status === 'in_progress');
+  const starter = running.findLast(({ id }) => id !== wasRunning?.id);
+  return {
+    code: 'MULTIPLE_IN_PROGRESS',
+    message:
+      `Only one item can be in_progress, and this call would leave ${namesOf(running, draft.before.items)} so. ` +
+      'Keep the one you are working on now. Mark each other one completed if it is done, blocked or skipped if it ' +
+      'will not be, or pending if its turn comes later.',
+    ...(starter && draft.pointTo(starter.id, 'status')),
+    itemIds: draft.knownIds(running),
+  };
+}
+
+/** Later work may begin only once all that stands before it is resolved. */
+export function checkOrder(draft: Draft): Refusal | undefined {
+  const { items } = draft.plan;
+  const jumper = findJumper(items);
+  if (!jumper) return undefined;
+
+  const inTheWay = items.slice(0, items.indexOf(jumper)).filter(isOpen);
+  const culprit = [jumper, ...inTheWay].find((item) => isChanged(draft, item)) ?? jumper;
+  return {
+    code: 'OUT_OF_ORDER',
+    message: culprit === jumper ? jumpsAhead(draft, jumper, inTheWay) : staysBehind(draft, culprit, jumper),
+    ...draft.pointTo(culprit.id),
+    itemIds: draft.knownIds(inTheWay),
+    remedy: placeRemedy(draft, jumper) ?? (inTheWay[0] && placeRemedy(draft, inTheWay[0])),
+  };
+}
+
+function findJumper(items: readonly ItemState[]): ItemState | undefined {
+  const firstOpen = items.findIndex(isOpen);
+  return firstOpen === -1 ? undefined : items.find((item, index) => index > firstOpen && hasBegun(item));
+}
+
+function isChanged({ before, events }: Draft, { id, status }: ItemState): boolean {
+  return (
+    findItem(before, id)?.status !== status || events.some((event) => event.itemId === id && event.type === 'ItemMoved')
+  );
+}
+
+function jumpsAhead({ before, plan }: Draft, jumper: ItemState, inTheWay: readonly ItemState[]): string {
+  const them = inTheWay.length === 1 ? 'that item' : 'those items';
+  return (
+    `${capitalised(nameOf(jumper, before.items))} cannot be ${jumper.status} while it stands behind ` +
+    `${namesWithStatus(inTheWay, before.items)}. Complete, skip, block or remove ${them} first, or, if this one ` +
+    `really comes first, move it ahead, to position ${plan.items.findIndex(isOpen) + 1}.`
+  );
+}
+
+function staysBehind({ before, plan }: Draft, item: ItemState, jumper: ItemState): string {
+  return (
+    `${capitalised(nameOf(item, before.items))} cannot be ${item.status} while it stands before ` +
+    `${namesWithStatus([jumper], before.items)}: open work comes after all that has begun. ` +
+    `Put it at position ${rightPosition(plan.items, item)}, or resolve it.`
+  );
+}
+
+/** Pending work goes right behind all that has begun; begun work goes right before all that is open. */
+function rightPosition(items: readonly ItemState[], item: ItemState): number {
+  const others = items.filter((other) => other !== item);
+  const afterBegun = others.findLastIndex(hasBegun) + 2;
+  const firstOpen = others.findIndex(isOpen) + 1;
+  return item.status === 'pending' || firstOpen === 0 ? afterBegun : Math.min(firstOpen, afterBegun);
+}
+
+/** Only an added or resumed item is moved unasked: to move another would decide which work comes first. */
+function placeRemedy(draft: Draft, item: ItemState): Remedy | undefined {
+  const origin = draft.origins.get(item.id);
+  const was = findItem(draft.before, item.id);
+  if (!origin || (was && (isOpen(was) || !isOpen(item)))) return undefined;
+
+  const position = rightPosition(draft.plan.items, item);
+  const items = moved(draft.plan.items, item, position);
+  if (findJumper(items) || position === positionOf(draft.plan.items, item.id)) return undefined;
+
+  const next = items.slice(position).find(({ id }) => draft.origins.has(id));
+  const entryIndex = (next && draft.origins.get(next.id)?.index) ?? Infinity;
+  return { kind: 'place', index: origin.index, position, entryIndex };
+}
