@@ -1,0 +1,52 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { build } from 'esbuild';
+
+export const BIN = 'dist/bin/plan-ledger.js';
+
+const DRIVERS = ['better-sqlite3', 'pg', '@eventstore/db-client'];
+const OPTIONAL_FOR_NEST = [
+  '@nestjs/microservices',
+  '@nestjs/platform-express',
+  '@nestjs/websockets',
+  'class-transformer',
+  'class-validator',
+  'file-type',
+];
+
+/** Bundles the compiled CLI, so that it starts from a few files. Each dynamic import becomes a chunk of its own. */
+export async function bundle() {
+  const { outputFiles } = await build({
+    entryPoints: { 'plan-ledger': 'dist/apps/cli/src/main.js' },
+    outdir: dirname(BIN),
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    external: [...DRIVERS, ...OPTIONAL_FOR_NEST],
+    // Names stay, since Nest's messages and our stack traces show them.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    keepNames: true,
+    lineLimit: 200,
+    // Bundled CommonJS packages still call `require` for Node's own modules.
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+    write: false,
+  });
+
+  // The entry goes last, so that whoever starts it meanwhile finds every chunk that it names.
+  const entry = outputFiles.find(({ path }) => path === resolve(BIN));
+  for (const chunk of outputFiles) if (chunk !== entry) replaceFile(chunk.path, chunk.contents, 0o644);
+  replaceFile(entry.path, entry.text.replace(/^(#!.*\n)?/, '#!/usr/bin/env node\n'), 0o755);
+}
+
+function replaceFile(path, contents, mode) {
+  const draft = `${path}.${process.pid}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(draft, contents, { mode });
+  renameSync(draft, path);
+}
