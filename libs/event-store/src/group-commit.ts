@@ -1,0 +1,76 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
+import { AppendTooLargeError, StoreUnavailableError } from './errors.js';
+import type { AppendVerdict, NewRecord } from './event-store.js';
+
+export interface Append {
+  readonly stream: string;
+  readonly expectedVersion: number;
+  readonly records: readonly NewRecord[];
+}
+
+/** Judges and writes the appends in order, in one transaction, and gives a verdict for each once it is durable. */
+export type CommitGroup = (appends: readonly Append[]) => Promise<AppendVerdict[]>;
+
+interface WaitingAppend extends Append {
+  readonly resolve: (verdict: AppendVerdict) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+/** Below EventStoreDB's 1 MiB, so that what one store holds can be copied to any other. */
+const MAX_APPEND_BYTES = 900 * 1024;
+const MAX_GROUP_APPENDS = 256;
+
+/** Lets appends share a flush: those of one turn of the event loop, and those that come while a commit is under way. */
+export class GroupCommit {
+  private readonly waiting: WaitingAppend[] = [];
+  private draining: Promise<void> | undefined;
+  private isClosed = false;
+
+  constructor(private readonly commitGroup: CommitGroup) {}
+
+  append(append: Append): Promise<AppendVerdict> {
+    return new Promise((resolve, reject) => {
+      if (this.isClosed) throw new StoreUnavailableError('The store is closed.');
+      checkSize(append.records);
+      this.waiting.push({ ...append, resolve, reject });
+      this.draining ??= this.drain();
+    });
+  }
+
+  /** Takes no more appends, and settles those that it has. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.draining;
+  }
+
+  private async drain(): Promise<void> {
+    while (this.waiting.length > 0) {
+      await endOfTurn();
+      await this.commit(this.waiting.splice(0, MAX_GROUP_APPENDS));
+    }
+    this.draining = undefined;
+  }
+
+  private async commit(group: readonly WaitingAppend[]): Promise<void> {
+    try {
+      const verdicts = await this.commitGroup(group);
+      verdicts.forEach((verdict, index) => group[index]?.resolve(verdict));
+    } catch (error) {
+      for (const { reject } of group) reject(error);
+      if (error instanceof StoreUnavailableError) this.turnAwayWaiting(error);
+    }
+  }
+
+  /** Otherwise each group in the queue would sit out a time-out of its own, one after another. */
+  private turnAwayWaiting(cause: StoreUnavailableError): void {
+    const neverSent = new StoreUnavailableError(cause.message, false, { cause });
+    for (const { reject } of this.waiting.splice(0)) reject(neverSent);
+  }
+}
+
+function checkSize(records: readonly NewRecord[]): void {
+  const bytes = records.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  if (bytes > MAX_APPEND_BYTES) {
+    throw new AppendTooLargeError(`The events take ${bytes} bytes, and one append holds at most ${MAX_APPEND_BYTES}.`);
+  }
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+import { StoreOpenError } from './errors.js';
+import type { EventStore } from './event-store.js';
+
+interface Scheme {
+  readonly form: string;
+  readonly open: (url: string) => Promise<EventStore>;
+}
+
+/** A store's code and driver load only when its scheme is named. */
+const SCHEMES = new Map<string, Scheme>([
+  ['sqlite', { form: 'sqlite:PATH', open: async (url) => (await import('./sqlite/store.js')).openSqliteStore(url) }],
+]);
+
+/** Rejects with a `StoreOpenError`, or with a `StoreUnavailableError` where a later try may succeed. */
+export async function openStore(url: string): Promise<EventStore> {
+  // A single letter before the colon is a Windows drive.
+  const name = /^([a-z][a-z\d+.-]+):/i.exec(url)?.[1]?.toLowerCase();
+  const scheme = SCHEMES.get(name ?? '');
+  if (!scheme) throw unknownStore(url, name);
+  return scheme.open(url);
+}
+
+export function defaultStoreUrl(): string {
+  return `sqlite:${join(envPaths('plan-ledger', { suffix: '' }).data, 'ledger.db')}`;
+}
+
+/** Repeats only a scheme or a plain path, because the rest of a connection string may hold a password. */
+function unknownStore(url: string, scheme: string | undefined): StoreOpenError {
+  const forms = [...SCHEMES.values()].map(({ form }) => form).join(' or ');
+  if (scheme) return new StoreOpenError(`Unknown kind of store "${scheme}:". Use ${forms}.`);
+
+  const isPlainPath = /^([a-z]:)?[^:@=\p{Cc}]+$/iu.test(url);
+  const hint = isPlainPath ? `For a SQLite file, use "sqlite:${url}".` : `Use ${forms}.`;
+  return new StoreOpenError(`The store must be given as a URL. ${hint}`);
+}

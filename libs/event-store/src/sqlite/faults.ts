@@ -1,0 +1,54 @@
+import { StoreOpenError, StoreUnavailableError } from '../errors.js';
+
+export type Activity = 'open' | 'read' | 'write';
+
+interface Fault {
+  readonly code: RegExp;
+  readonly reason: string;
+  /** Whether opening the store later may succeed. */
+  readonly passes?: true;
+}
+
+const LOCKED = /^SQLITE_(BUSY|LOCKED|PROTOCOL)/;
+
+const FAULTS: readonly Fault[] = [
+  { code: LOCKED, reason: 'another process keeps it locked', passes: true },
+  { code: /^(SQLITE_FULL|ENOSPC|EDQUOT)/, reason: 'the disk is full', passes: true },
+  { code: /^SQLITE_IOERR/, reason: 'the disk reported an I/O error, and may be full', passes: true },
+  { code: /^SQLITE_NOTADB/, reason: 'the file is not a plan ledger' },
+  { code: /^SQLITE_CORRUPT/, reason: 'the file is damaged' },
+  { code: /^(SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOENT)/, reason: 'the path is not writable' },
+  { code: /^ENOTDIR/, reason: 'a part of the path is a file, not a folder' },
+];
+
+export function cannotOpen(path: string, reason: string): StoreOpenError {
+  return new StoreOpenError(describe('open', path, reason));
+}
+
+/** Puts a fault of the driver or the file system into one line for a person. A bug is passed on as it is. */
+export function explainFault(cause: unknown, activity: Activity, path: string): unknown {
+  if (cause instanceof StoreOpenError) return cause;
+  const code = codeOf(cause);
+  if (activity !== 'open' && !code.startsWith('SQLITE_')) return cause;
+
+  const fault = FAULTS.find((known) => known.code.test(code));
+  const reason = fault ? `${fault.reason} (${code})` : String(cause).replace(/\n.*/s, '');
+  const message = describe(activity, path, reason);
+  if (activity === 'open' && !fault?.passes) return new StoreOpenError(message, { cause });
+
+  // A commit whose flush failed may still be found in the log after a restart.
+  const mayHaveLanded = activity === 'write' && code.startsWith('SQLITE_IOERR');
+  return new StoreUnavailableError(message, mayHaveLanded, { cause });
+}
+
+export function isLocked(error: Error): boolean {
+  return LOCKED.test(codeOf(error.cause));
+}
+
+function describe(activity: Activity, path: string, reason: string): string {
+  return `Cannot ${activity} the store ${JSON.stringify(path)}: ${reason}.`;
+}
+
+function codeOf(error: unknown): string {
+  return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : '';
+}

@@ -1,0 +1,57 @@
+import type { Database } from 'better-sqlite3';
+import { cannotOpen } from './faults.js';
+
+/** "PLdg" in the file's header, which tells a ledger from any other SQLite database. */
+const APPLICATION_ID = 0x504c6467;
+
+/** Entry n takes a store from format n to n + 1. Stores keep these for good: add an entry, never edit one. */
+const MIGRATIONS = [
+  // Writers take turns and no row is deleted, so the row id is a feed position in commit order.
+  `CREATE TABLE events (
+     position INTEGER PRIMARY KEY,
+     stream   TEXT    NOT NULL,
+     sequence INTEGER NOT NULL,
+     type     TEXT    NOT NULL,
+     body     TEXT    NOT NULL,
+     UNIQUE (stream, sequence)
+   ) STRICT`,
+];
+
+/** One statement sees one moment, even while another process is creating the schema. */
+const IDENTITY = `
+  SELECT application_id AS applicationId, user_version AS format, (SELECT count(*) FROM sqlite_schema) AS objects
+  FROM pragma_application_id, pragma_user_version`;
+
+interface Identity {
+  readonly applicationId: number;
+  readonly format: number;
+  readonly objects: number;
+}
+
+/** The store's format, or 0 for an empty database. Writes nothing, and refuses a file that is not ours to change. */
+export function checkFormat(database: Database): number {
+  const { applicationId, format, objects } = database.prepare(IDENTITY).get() as Identity;
+  const isEmpty = applicationId === 0 && format === 0 && objects === 0;
+  if (!isEmpty && applicationId !== APPLICATION_ID) {
+    throw cannotOpen(database.name, "the file is not a plan ledger, but another program's SQLite database");
+  }
+  if (format > MIGRATIONS.length) {
+    throw cannotOpen(
+      database.name,
+      `it has the newer format ${format}, and this version reads up to format ${MIGRATIONS.length}; upgrade plan-ledger`,
+    );
+  }
+  return format;
+}
+
+export function migrate(database: Database): void {
+  if (checkFormat(database) === MIGRATIONS.length) return;
+  database
+    .transaction(() => {
+      // Looked at again under the lock, since another process may have got here first.
+      for (const migration of MIGRATIONS.slice(checkFormat(database))) database.exec(migration);
+      database.pragma(`application_id = ${APPLICATION_ID}`);
+      database.pragma(`user_version = ${MIGRATIONS.length}`);
+    })
+    .immediate();
+}

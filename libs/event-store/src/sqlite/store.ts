@@ -1,0 +1,68 @@
+import type { AppendVerdict, EventStore, FeedRecord, NewRecord, Position, StreamRecord } from '../event-store.js';
+import { type Append, GroupCommit } from '../group-commit.js';
+import { PollingFollower } from '../polling-follower.js';
+import { SqliteConnection } from './connection.js';
+import { EventsTable } from './events-table.js';
+
+const POSITION = /^[1-9]\d{0,14}$/;
+
+export async function openSqliteStore(url: string): Promise<EventStore> {
+  const connection = await SqliteConnection.open(url);
+  try {
+    return new SqliteStore(connection, await connection.run('read', () => new EventsTable(connection.database)));
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+export class SqliteStore implements EventStore {
+  private readonly commits = new GroupCommit((appends) => this.commit(appends));
+  private readonly follower = new PollingFollower(this);
+
+  constructor(
+    private readonly connection: SqliteConnection,
+    private readonly events: EventsTable,
+  ) {}
+
+  append(stream: string, expectedVersion: number, records: readonly NewRecord[]): Promise<AppendVerdict> {
+    return this.commits.append({ stream, expectedVersion, records });
+  }
+
+  read(stream: string, afterSequence: number, limit: number): Promise<StreamRecord[]> {
+    return this.connection.run('read', () => this.events.streamAfter.all(stream, afterSequence, limit));
+  }
+
+  async readFeed(after: Position | undefined, limit: number): Promise<FeedRecord[]> {
+    if (after !== undefined && !POSITION.test(after)) {
+      throw new RangeError(`${JSON.stringify(after)} is not a position in this store.`);
+    }
+    return this.connection.run('read', () => this.events.feedAfter.all(Number(after ?? 0), limit));
+  }
+
+  follow(after: Position | undefined, signal: AbortSignal): AsyncIterable<FeedRecord[]> {
+    return this.follower.follow(after, signal);
+  }
+
+  async recordAt(position: Position): Promise<FeedRecord | undefined> {
+    if (!POSITION.test(position)) return undefined;
+    return this.connection.run('read', () => this.events.at.get(Number(position)));
+  }
+
+  lastRecord(): Promise<FeedRecord | undefined> {
+    return this.connection.run('read', () => this.events.last.get());
+  }
+
+  async close(): Promise<void> {
+    this.follower.close();
+    await this.commits.close();
+    this.connection.close();
+  }
+
+  private async commit(appends: readonly Append[]): Promise<AppendVerdict[]> {
+    // A deferred transaction that has read cannot wait for the write lock, so the lock is taken first.
+    const verdicts = await this.connection.run('write', () => this.events.appendAll.immediate(appends));
+    if (verdicts.includes('appended')) this.follower.wake();
+    return verdicts;
+  }
+}
