@@ -1,0 +1,83 @@
+// Prints docs/tools.md from the built table of tools, so that the page says what a model is told.
+import { format } from 'prettier';
+import { INSTRUCTIONS, listTools } from '#tools';
+
+const code = (text) => `\`${text}\``;
+const prose = (text = '') => text.replace(/[|<*]/g, '\\$&');
+
+function typeOf(schema) {
+  if (schema.enum) return schema.enum.map(code).join(', ');
+  return schema.type === 'array' ? `list of ${typeOf(schema.items)}s` : schema.type;
+}
+
+/** Where each set of fields was first spelt out, so that later tools can point there. */
+const spelt = new Map();
+
+function rowsOf(tool, { properties = {}, required = [] }, prefix = '') {
+  return Object.entries(properties).flatMap(([name, schema]) => {
+    const path = prefix + name;
+    const row = (meaning) =>
+      `| ${code(path)} | ${typeOf(schema)} | ${required.includes(name) ? 'yes' : ''} | ${meaning} |`;
+    const inner = schema.items ?? schema;
+    if (!inner.properties) return row(prose(schema.description));
+
+    const shape = JSON.stringify([inner.properties, inner.required]);
+    if (spelt.has(shape)) return row(`${prose(schema.description)} Fields as in ${spelt.get(shape)}.`);
+    spelt.set(shape, `${code(path)} of [${tool}](#${tool})`);
+    return [row(prose(schema.description)), ...rowsOf(tool, inner, `${path}${schema.items ? '[]' : ''}.`)];
+  });
+}
+
+function effectOf({ readOnlyHint, destructiveHint }) {
+  if (readOnlyHint) return 'read-only';
+  return destructiveHint ? 'writes, destructive' : 'writes';
+}
+
+const section = ({ name, description, inputSchema }) => `
+## ${name}
+
+${prose(description)}
+
+| Argument | Type | Required | Meaning |
+|---|---|---|---|
+${rowsOf(name, inputSchema).join('\n')}
+`;
+
+const tools = listTools();
+const page = `
+# Tools
+
+<!-- Generated from libs/tools by \`npm run docs\`. -->
+
+The tools as \`tools/list\` shows them to a model. \`plan-ledger call TOOL JSON\` takes the same arguments.
+
+| Tool | Does | Annotated as |
+|---|---|---|
+${tools.map(({ name, title, annotations }) => `| [${name}](#${name}) | ${title} | ${effectOf(annotations)} |`).join('\n')}
+
+## Results over MCP
+
+The result object is \`structuredContent\`, and the text block says the same in a few lines, with ids and any \`fix\`. A
+refusal sets \`isError\`. An unknown tool is a protocol error (-32602).
+
+A request over 1 MiB is refused with \`LIMIT_EXCEEDED\`. On stdio, one over 64 MiB ends the connection. When stdin
+ends, calls in flight get 10 seconds to be answered.
+
+## Which plan a call means
+
+\`planId\` if it is given. Otherwise the active plan of the conversation that the first of these names:
+
+1. The \`conversationId\` argument, a UUID. The sources below take any name.
+2. The request's \`_meta["plan-ledger/conversationId"]\`.
+3. \`--conversation\` or \`PLAN_LEDGER_CONVERSATION\`.
+4. The request's \`_meta.threadId\`, which Codex sends.
+5. The working directory, so that a restarted agent finds its plan. Two terminals may share a directory, so each
+   process stays with the plan that it last created or first changed. If the other closes that plan, it gets
+   \`PLAN_CLOSED\` and does not write into the next one.
+
+## Server instructions
+
+${prose(INSTRUCTIONS).replace(/^/gm, '> ')}
+${tools.map(section).join('')}`;
+
+process.stdout.write(await format(page, { parser: 'markdown' }));
