@@ -1,0 +1,44 @@
+import { LIMITS } from '#plan';
+import { withLedger } from '../connection.js';
+import { UsageError } from '../exit.js';
+import type { Invocation } from '../invocation.js';
+import { report } from '../output.js';
+import type { Refused } from '../views/refusal.js';
+import { resultLines } from '../views/result.js';
+
+const TOO_LARGE: Refused = {
+  ok: false,
+  error: {
+    code: 'LIMIT_EXCEEDED',
+    message: `A request may hold at most ${LIMITS.requestBytes} bytes, and stdin holds more. Split it into smaller calls.`,
+  },
+};
+
+export async function run({ args: [tool = '', json = '{}'], options }: Invocation): Promise<void> {
+  const bytes = json === '-' ? await readStdin() : Buffer.from(json);
+  if (!bytes) return report(TOO_LARGE, options, () => []);
+
+  const input = parse(bytes);
+  const result = await withLedger(options, ({ ledger, caller }) => ledger.callByName(tool, input, caller));
+  report(result, options, resultLines);
+}
+
+/** All of stdin, or nothing as soon as it holds more than a request may. */
+async function readStdin(): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > LIMITS.requestBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function parse(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (error) {
+    throw new UsageError(`The tool's arguments are not JSON: ${(error as Error).message}`, { cause: error });
+  }
+}

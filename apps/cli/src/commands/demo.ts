@@ -1,0 +1,74 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import colors from 'picocolors';
+import type { Ledger } from '#ledger';
+import { withLedger } from '../connection.js';
+import { BACKTEST_STORY, type Scene } from '../demo-story.js';
+import type { Invocation } from '../invocation.js';
+import { report } from '../output.js';
+import { type History, readHistory } from '../read-history.js';
+import { historyLines } from '../views/history.js';
+import { dotted, hang, paragraphs } from '../views/layout.js';
+import { planLines, type Reading } from '../views/plan.js';
+import { type Refused, refusalLines } from '../views/refusal.js';
+
+const AGENT = { actor: 'demo-agent', conversation: 'demo' };
+
+interface Step extends Scene {
+  readonly result: Awaited<ReturnType<Ledger['callByName']>>;
+}
+
+interface Performance extends Reading, History {
+  readonly steps: readonly Step[];
+}
+
+export async function run({ options }: Invocation): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'plan-ledger-demo-'));
+  try {
+    const store = `sqlite:${join(folder, 'ledger.db')}`;
+    report(await withLedger({ store }, ({ ledger }) => perform(ledger)), options, performanceLines);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function perform(ledger: Ledger): Promise<Performance | Refused> {
+  const steps: Step[] = [];
+  for (const scene of BACKTEST_STORY) {
+    const result = await ledger.callByName(scene.tool, scene.arguments, AGENT);
+    steps.push({ ...scene, result });
+    if (result.ok) continue;
+
+    // The agent does what any agent can: it sends the fix that came with the refusal.
+    const { fix } = result.error;
+    if (!fix) return result;
+    const mended = await ledger.callByName(fix.tool, fix.arguments, AGENT);
+    if (!mended.ok) return mended;
+    steps.push({ caption: 'It sends the fix as it came. The retry now names what failed.', ...fix, result: mended });
+  }
+
+  const reading = await ledger.call('get_active_plan', {}, AGENT);
+  if (!reading.ok) return reading;
+  const history = await readHistory(ledger, AGENT);
+  return history.ok ? { ...reading, steps, events: history.events } : history;
+}
+
+function performanceLines(performance: Performance): string[] {
+  return paragraphs([
+    [chapter('An agent at work')],
+    ...performance.steps.map(stepLines),
+    [chapter('The history')],
+    historyLines(performance.events),
+    [chapter('The plan')],
+    planLines(performance),
+  ]);
+}
+
+const chapter = (title: string): string => colors.cyan(`── ${title} `.padEnd(72, '─'));
+
+function stepLines({ caption, tool, result }: Step, index: number): string[] {
+  const verdict = 'revision' in result ? `revision ${result.revision}` : 'nothing written';
+  const lines = hang(colors.dim(`${index + 1}. `), `${caption}\n${colors.dim(dotted(tool, verdict))}`);
+  return result.ok ? lines : [...lines, '', ...refusalLines(result)];
+}

@@ -1,0 +1,29 @@
+import { evolve, findItem, type PlanState, quote } from '#plan';
+import { withLedger } from '../connection.js';
+import type { Invocation } from '../invocation.js';
+import { report } from '../output.js';
+import { type History, readHistory } from '../read-history.js';
+import { historyLines } from '../views/history.js';
+import type { Refused } from '../views/refusal.js';
+
+export async function run({ args: [planId], options }: Invocation<{ item?: string }>): Promise<void> {
+  const history = await withLedger(options, ({ ledger, caller }) => readHistory(ledger, caller, planId));
+  if (!history.ok || options.item === undefined) return report(history, options, ({ events }) => historyLines(events));
+
+  // Even one item's story needs every event, since the others shift its position.
+  const itemId = findItemId(history, options.item);
+  const ofItem: History = { ok: true, events: history.events.filter((event) => event.itemId === itemId) };
+  report(itemId ? ofItem : noSuchItem(options.item), options, () => historyLines(history.events, itemId));
+}
+
+function findItemId({ events }: History, positionOrId: string): string | undefined {
+  const plan = events.reduce<PlanState | undefined>((state, event) => evolve(state, event, event), undefined);
+  if (!plan) return undefined;
+  const isPosition = /^\d+$/.test(positionOrId);
+  return (isPosition ? plan.items[Number(positionOrId) - 1] : findItem(plan, positionOrId.toLowerCase()))?.id;
+}
+
+function noSuchItem(name: string): Refused {
+  const message = `The plan has no item ${quote(name)}. Give a position as "show" prints it, or an item's id.`;
+  return { ok: false, error: { code: 'ITEM_NOT_FOUND', message } };
+}

@@ -1,0 +1,29 @@
+import { defaultStoreUrl } from '#event-store';
+import { type Caller, directoryConversation, type Ledger, openLedger } from '#ledger';
+import type { GlobalOptions } from './invocation.js';
+
+interface Connection {
+  readonly ledger: Ledger;
+  readonly caller: Caller;
+  readonly store: string;
+  /** The conversation that the user named, if any. */
+  readonly conversation?: string;
+}
+
+/** Opens the ledger that the options or the environment name, and closes it once `use` has settled. */
+export async function withLedger<T>(options: GlobalOptions, use: (connection: Connection) => Promise<T>): Promise<T> {
+  const store = options.store ?? fromEnvironment('PLAN_LEDGER_STORE') ?? defaultStoreUrl();
+  const conversation = options.conversation ?? fromEnvironment('PLAN_LEDGER_CONVERSATION');
+  const ledger = await openLedger({ store });
+  try {
+    const caller = { actor: 'cli', ...(conversation === undefined ? directoryConversation(store) : { conversation }) };
+    return await use({ ledger, caller, store, conversation });
+  } finally {
+    await ledger.close();
+  }
+}
+
+function fromEnvironment(name: string): string | undefined {
+  const value = process.env[name];
+  return value === '' ? undefined : value;
+}

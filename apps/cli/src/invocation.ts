@@ -1,0 +1,12 @@
+export interface GlobalOptions {
+  readonly store?: string;
+  readonly conversation?: string;
+  readonly json?: boolean;
+}
+
+/** What the command line asked of one command. */
+export interface Invocation<Options = object> {
+  readonly args: readonly string[];
+  readonly options: GlobalOptions & Options;
+  readonly version: string;
+}

@@ -1,0 +1,20 @@
+import { EXIT } from './exit.js';
+import type { GlobalOptions } from './invocation.js';
+import { jsonLine } from './views/escape.js';
+import { type Refused, refusalLines } from './views/refusal.js';
+
+export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
+  stream.write(`${lines.join('\n')}\n`);
+}
+
+/** Prints a result in the form that was asked for. A refusal sets the exit status. */
+export function report<Done extends { readonly ok: true }>(
+  result: Done | Refused,
+  { json }: GlobalOptions,
+  view: (done: Done) => readonly string[],
+): void {
+  if (!result.ok) process.exitCode = EXIT.refused;
+  if (json) print([jsonLine(result)]);
+  else if (result.ok) print(view(result));
+  else print(refusalLines(result), process.stderr);
+}

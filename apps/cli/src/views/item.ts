@@ -1,0 +1,66 @@
+import colors from 'picocolors';
+import { type Item, linksOf, type WaitReason } from '#plan';
+import { escapeControls, escapeLines, jsonLine } from './escape.js';
+import { detail, hang } from './layout.js';
+import { standingOf } from './standing.js';
+
+/** One fact about an item, escaped and ready to print. Evidence gives a fact for each of its keys. */
+export interface Fact {
+  readonly name: string;
+  readonly key?: string;
+  readonly value: string;
+}
+
+/** Finds the item that a link names, where the plan is at hand. */
+export type Lookup = (itemId: string) => Item | undefined;
+
+const AWAITED: Record<WaitReason, string> = {
+  waiting_for_user: 'the user',
+  waiting_for_external_event: 'an external event',
+};
+
+export function headingLines(item: Item, words = standingOf(item).words): string[] {
+  const { mark, paint } = standingOf(item);
+  const position = String(item.position ?? '').padStart(3);
+  return hang(`  ${paint(mark)}${colors.dim(position)}  `, `${escapeControls(item.label)}  ${paint(`[${words}]`)}`);
+}
+
+export function nameOf({ position, label }: Item): string {
+  return `${position === undefined ? 'removed item' : `item ${position}`}, ${escapeControls(label)}`;
+}
+
+export function factsOf(item: Item, lookup: Lookup): Fact[] {
+  const { completionCriteria, outcome, waitReason, waitUntil, notes, evidence = {} } = item;
+  const links = [...new Set(linksOf(item))].map((id) => {
+    const linked = lookup(id);
+    return linked ? nameOf(linked) : id;
+  });
+  const texts = {
+    'done when': completionCriteria,
+    follows: links.join('\n'),
+    'waits for': waitReason && AWAITED[waitReason],
+    until: waitUntil,
+    outcome: outcome && (outcome.summary ? `${outcome.status}: ${outcome.summary}` : outcome.status),
+    notes,
+  };
+  return [
+    ...Object.entries(texts).flatMap(([name, text]) => (text ? { name, value: escapeLines(text) } : [])),
+    ...Object.entries(evidence).map(([key, value]) => ({
+      name: 'evidence',
+      key: escapeControls(key),
+      value: jsonLine(value),
+    })),
+  ];
+}
+
+/** A name that repeats is printed once. */
+export function factLines(facts: readonly Fact[]): string[] {
+  return facts.flatMap(({ name, key, value }, index) =>
+    detail(name === facts[index - 1]?.name ? '' : name, key === undefined ? value : `${key}: ${value}`),
+  );
+}
+
+export const itemLines = (item: Item, lookup: Lookup): string[] => [
+  ...headingLines(item),
+  ...factLines(factsOf(item, lookup)),
+];
