@@ -1,0 +1,28 @@
+import { expect, it } from '@jest/globals';
+import { StoreUnavailableError } from './errors.js';
+import { GroupCommit } from './group-commit.js';
+
+const to = (stream: string) => ({ stream, expectedVersion: 0, records: [] });
+
+it('commits together the appends that arrive together', async () => {
+  const groups: string[][] = [];
+  const commits = new GroupCommit(async (appends) => {
+    groups.push(appends.map(({ stream }) => stream));
+    return appends.map(({ stream }) => (stream === 'b' ? 'conflict' : 'appended'));
+  });
+
+  expect(await Promise.all([commits.append(to('a')), commits.append(to('b'))])).toEqual(['appended', 'conflict']);
+  await commits.append(to('c'));
+  expect(groups).toEqual([['a', 'b'], ['c']]);
+});
+
+it('tells an append that queued behind a failed commit that it did not land', async () => {
+  let queued: Promise<unknown> | undefined;
+  const commits: GroupCommit = new GroupCommit(async () => {
+    queued ??= commits.append(to('b')).catch((error) => error);
+    throw new StoreUnavailableError('The connection broke.', true);
+  });
+
+  await expect(commits.append(to('a'))).rejects.toMatchObject({ mayHaveLanded: true });
+  expect(await queued).toMatchObject({ message: 'The connection broke.', mayHaveLanded: false });
+});

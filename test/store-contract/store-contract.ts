@@ -1,0 +1,190 @@
+import { randomUUID } from 'node:crypto';
+import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
+import { AppendTooLargeError, type EventStore, type FeedRecord, StoreUnavailableError } from '#event-store';
+
+/** An empty store, which may be opened many times. */
+export interface StoreUnderTest {
+  open(): Promise<EventStore>;
+  destroy(): Promise<void>;
+}
+
+const records = (...texts: string[]) => texts.map((text) => ({ id: randomUUID(), type: 'Noted', text }));
+const textsOf = (found: { text: string }[]) => found.map(({ text }) => text);
+const numbered = (count: number) => Array.from({ length: count }, (_, index) => String(index + 1));
+
+async function take(batches: AsyncIterable<FeedRecord[]>, count: number) {
+  const taken: FeedRecord[] = [];
+  for await (const batch of batches) {
+    expect(batch.length).toBeGreaterThan(0);
+    taken.push(...batch);
+    if (taken.length >= count) break;
+  }
+  return taken;
+}
+
+/** What every implementation of the port must do. */
+export function describeEventStore(name: string, create: () => Promise<StoreUnderTest>) {
+  describe(`the event store on ${name}`, () => {
+    let place: StoreUnderTest;
+    let store: EventStore;
+    let other: EventStore;
+    let following: AbortController;
+
+    beforeEach(async () => {
+      place = await create();
+      [store, other] = await Promise.all([place.open(), place.open()]);
+      following = new AbortController();
+    });
+
+    afterEach(async () => {
+      following.abort();
+      await Promise.all([store.close(), other.close()]);
+      await place.destroy();
+    });
+
+    describe('append', () => {
+      it('numbers each stream from 1', async () => {
+        await store.append('a', 0, records('one', 'two'));
+        await store.append('b', 0, records('apart'));
+        expect(await store.append('a', 2, records('three'))).toBe('appended');
+        expect(await other.read('a', 0, 10)).toEqual([
+          { stream: 'a', sequence: 1, text: 'one' },
+          { stream: 'a', sequence: 2, text: 'two' },
+          { stream: 'a', sequence: 3, text: 'three' },
+        ]);
+      });
+
+      it.each([0, 1, 3, 100])('writes nothing when it expects version %i of a stream at 2', async (expected) => {
+        await store.append('a', 0, records('one', 'two'));
+        expect(await store.append('a', expected, records('x', 'y', 'z'))).toBe('conflict');
+        expect(textsOf(await store.readFeed(undefined, 10))).toEqual(['one', 'two']);
+      });
+
+      it('does not start a stream beyond version 0', async () => {
+        expect(await store.append('a', 1, records('x'))).toBe('conflict');
+        expect(await store.read('a', 0, 10)).toEqual([]);
+      });
+
+      it('lets exactly one racer win, with all of its records', async () => {
+        const verdicts = await Promise.all(
+          numbered(20).map((racer, index) => (index % 2 ? store : other).append('a', 0, records(racer, racer))),
+        );
+        expect(verdicts.filter((verdict) => verdict === 'appended')).toHaveLength(1);
+        const winner = String(verdicts.indexOf('appended') + 1);
+        expect(textsOf(await store.read('a', 0, 100))).toEqual([winner, winner]);
+      });
+
+      it('gives each of many simultaneous appends its own verdict', async () => {
+        const verdicts = await Promise.all(numbered(600).map((n, index) => store.append(n, index % 2, records(n))));
+        expect(verdicts).toEqual(numbered(600).map((_, index) => (index % 2 ? 'conflict' : 'appended')));
+        expect(await store.readFeed(undefined, 1000)).toHaveLength(300);
+      });
+
+      it('takes 900 KiB, and refuses a byte more without harm to its neighbours', async () => {
+        const half = 'é'.repeat(225 * 1024);
+        const fits = store.append('a', 0, records(half, half));
+        await expect(store.append('b', 0, records(half, half, '!'))).rejects.toThrow(AppendTooLargeError);
+        expect(await fits).toBe('appended');
+        expect(await store.read('b', 0, 10)).toEqual([]);
+      });
+    });
+
+    describe('read', () => {
+      it('pages through a stream in order', async () => {
+        await store.append('a', 0, records(...numbered(12)));
+        expect(textsOf(await store.read('a', 8, 3))).toEqual(['9', '10', '11']);
+        expect(textsOf(await store.read('a', 11, 3))).toEqual(['12']);
+        expect(await store.read('a', 12, 3)).toEqual([]);
+      });
+
+      it('returns text byte for byte', async () => {
+        const texts = ['{"b":1.0, "a":1e400,"a":-0}', '"\\u0000\\ud83d"', '"計画 🧾 e\u0301 \u2028"', ' 007\r\n'];
+        await store.append('a', 0, records(...texts));
+        expect(textsOf(await other.read('a', 0, 10))).toEqual(texts);
+        expect(textsOf(await other.readFeed(undefined, 10))).toEqual(texts);
+      });
+    });
+
+    describe('the feed', () => {
+      it('is empty at first', async () => {
+        expect(await store.readFeed(undefined, 10)).toEqual([]);
+        expect(await store.lastRecord()).toBeUndefined();
+      });
+
+      it('keeps commit order, and resumes from any position', async () => {
+        for (const [index, text] of numbered(12).entries()) {
+          await (index % 2 ? store : other).append(`s${index % 3}`, Math.floor(index / 3), records(text));
+        }
+        const feed = await store.readFeed(undefined, 100);
+        expect(textsOf(feed)).toEqual(numbered(12));
+        expect(await store.lastRecord()).toEqual(feed.at(-1));
+        for (const [index, record] of feed.entries()) {
+          expect(await other.readFeed(record.position, 4)).toEqual(feed.slice(index + 1, index + 5));
+          expect(await other.recordAt(record.position)).toEqual(record);
+        }
+      });
+
+      it.each(['', 'elsewhere', '-1', '1.0', '999999', '9'.repeat(40)])('has no record at %j', async (position) => {
+        await store.append('a', 0, records('one'));
+        expect(await store.recordAt(position)).toBeUndefined();
+      });
+    });
+
+    describe('follow', () => {
+      it('sees racing writers with no hole, no repeat and no append torn apart', async () => {
+        const followed = take(store.follow(undefined, following.signal), 160);
+        await Promise.all(
+          [store, other, store, other].map(async (writer, n) => {
+            for (let version = 0; version < 40; version += 2) await writer.append(`s${n}`, version, records('(', ')'));
+          }),
+        );
+        const feed = await followed;
+        expect(feed).toEqual(await store.readFeed(undefined, 1000));
+        expect(textsOf(feed).join('')).toBe('()'.repeat(80));
+        feed.forEach(({ stream }, index) => expect(stream).toBe(feed[index - (index % 2)].stream));
+      });
+
+      it('catches up on a long feed in several batches', async () => {
+        await store.append('a', 0, records(...numbered(2500)));
+        expect((await take(store.follow(undefined, following.signal), 1)).length).toBeLessThan(2500);
+        expect(textsOf(await take(store.follow(undefined, following.signal), 2500))).toEqual(numbered(2500));
+      });
+
+      it('resumes with exactly what another connection appends later', async () => {
+        await store.append('a', 0, records('seen'));
+        const [seen] = await take(store.follow(undefined, following.signal), 1);
+        const resumed = take(store.follow(seen.position, following.signal), 1);
+        await other.append('a', 1, records('new'));
+        expect(textsOf(await resumed)).toEqual(['new']);
+      });
+
+      it.each([
+        ['its signal aborts', async () => following.abort()],
+        ['the store closes', () => store.close()],
+      ])('ends when %s', async (_, end) => {
+        const followed = take(store.follow(undefined, following.signal), 1);
+        await store.lastRecord();
+        await end();
+        expect(await followed).toEqual([]);
+      });
+    });
+
+    describe('close', () => {
+      it('settles the appends in flight, which are there on reopening', async () => {
+        const inFlight = store.append('a', 0, records('kept'));
+        await Promise.all([store.close(), other.close()]);
+        expect(await inFlight).toBe('appended');
+        store = await place.open();
+        expect(textsOf(await store.read('a', 0, 10))).toEqual(['kept']);
+      });
+
+      it('refuses later calls, and leaves other connections alone', async () => {
+        const elsewhere = other.append('b', 0, records('kept'));
+        await store.close();
+        await expect(store.append('a', 0, records('late'))).rejects.toThrow(StoreUnavailableError);
+        await expect(store.read('a', 0, 1)).rejects.toThrow(StoreUnavailableError);
+        expect(await elsewhere).toBe('appended');
+      });
+    });
+  });
+}
