@@ -1,7 +1,7 @@
 /** Each library, and the libraries that it may import. An app may import any of them. */
 const mayImport = {
   plan: [],
-  tools: ['plan'],
+  tools: ['plan', 'streams'],
   'event-store': [],
   streams: ['event-store'],
   ledger: ['plan', 'tools', 'event-store', 'streams'],

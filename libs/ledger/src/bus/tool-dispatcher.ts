@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import { Command, CommandBus, QueryBus } from '@nestjs/cqrs';
+import { quote } from '#plan';
+import {
+  isToolName,
+  nearest,
+  refused,
+  TOOL_NAMES,
+  type ToolInput,
+  type ToolName,
+  type ToolOutput,
+  type ToolResult,
+} from '#tools';
+import { MESSAGES } from './messages.js';
+import type { Caller } from '../caller.js';
+
+/** Sends tool calls down the buses by name, for the doors that receive them so. */
+@Injectable()
+export class ToolDispatcher {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  call<Tool extends ToolName>(tool: Tool, input: ToolInput<Tool>, caller?: Caller): Promise<ToolOutput<Tool>> {
+    const message = new MESSAGES[tool](input, caller);
+    return message instanceof Command ? this.commands.execute(message) : this.queries.execute(message);
+  }
+
+  async callByName(name: string, input: unknown, caller?: Caller): Promise<ToolResult> {
+    if (isToolName(name)) return this.call(name, input as never, caller);
+    const message = `There is no tool ${quote(name)}: the nearest is ${nearest(name, TOOL_NAMES)}. The tools are ${TOOL_NAMES.join(', ')}.`;
+    return refused({ code: 'INVALID_INPUT', message });
+  }
+}

@@ -1,0 +1,24 @@
+import { AppendTooLargeError, StoreOpenError, StoreUnavailableError } from '#event-store';
+import type { Refusal } from '#plan';
+import { HistoryCorruptError } from '#streams';
+
+/** The refusal that tells a caller of a fault. Anything else is a bug, and is thrown on. */
+export function refusalOfFault(error: unknown): Refusal {
+  if (error instanceof AppendTooLargeError) {
+    return { code: 'LIMIT_EXCEEDED', message: `${sentence(error)} Split it into smaller calls.` };
+  }
+  if (error instanceof HistoryCorruptError) {
+    const message = `${sentence(error)} Tell the user. Work can go on in another conversation: call create_plan with a new UUID as conversationId.`;
+    return { code: 'HISTORY_CORRUPT', message };
+  }
+  if (error instanceof StoreUnavailableError || error instanceof StoreOpenError) {
+    const advice =
+      'mayHaveLanded' in error && error.mayHaveLanded
+        ? 'The write may have landed. Retry with the same idempotencyKey or, if the call had none, read the plan first.'
+        : 'Nothing was written. Retry shortly, with the same idempotencyKey if the call had one.';
+    return { code: 'STORE_UNAVAILABLE', message: `${sentence(error)} ${advice}` };
+  }
+  throw error;
+}
+
+const sentence = ({ message }: Error): string => (message.endsWith('.') ? message : `${message}.`);

@@ -1,0 +1,7 @@
+import { type Accepted, describeChange, type PlanState, viewPlan } from '#plan';
+import type { ChangeResult, ChangeTool } from '#tools';
+
+export function changeResult(tool: ChangeTool, before: PlanState | undefined, accepted: Accepted): ChangeResult {
+  const setsWholeList = tool === 'create_plan' || tool === 'replace_plan_items';
+  return { ok: true, ...describeChange(before, accepted), ...(setsWholeList && { plan: viewPlan(accepted.plan) }) };
+}

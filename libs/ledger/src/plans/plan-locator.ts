@@ -1,0 +1,121 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { findItem, type PlanState, type Refusal } from '#plan';
+import type { Caller } from '../caller.js';
+import { conversationIdOf, planIdOf, streamOfPlan } from './identity.js';
+import { PlanRepository, type PlanSnapshot } from './plan-repository.js';
+
+const REMEMBERED_CONVERSATIONS = 10_000;
+
+/** The arguments by which a call says which plan it means. */
+export interface Address {
+  readonly planId?: string;
+  readonly conversationId?: string;
+}
+
+/** One plan, or whichever is active in a conversation. */
+export type Destination = { readonly planId: string } | { readonly conversationId: string };
+
+export type FoundPlan = PlanSnapshot & { readonly state: PlanState };
+
+export const isFound = (snapshot: PlanSnapshot): snapshot is FoundPlan => snapshot.state !== undefined;
+
+/** Says which plan a call means. */
+@Injectable()
+export class PlanLocator {
+  private readonly lastSeen = new LRUCache<string, string>({ max: REMEMBERED_CONVERSATIONS });
+  private readonly conversationIds = new LRUCache<string, string>({
+    max: REMEMBERED_CONVERSATIONS,
+    memoMethod: conversationIdOf,
+  });
+
+  constructor(private readonly plans: PlanRepository) {}
+
+  destinationOf({ planId, conversationId }: Address, { affinity, conversation }: Caller): Destination | undefined {
+    if (planId) return { planId };
+    if (conversationId) return { conversationId };
+    if (affinity?.planId) return { planId: affinity.planId };
+    return conversation ? { conversationId: this.conversationIds.memo(conversation) } : undefined;
+  }
+
+  /** The conversation's latest plan when this process last looked. It may have closed since. */
+  lastSeenIn(conversationId: string): string | undefined {
+    return this.lastSeen.get(conversationId);
+  }
+
+  /** The conversation's latest plan as it stands now, active or closed. */
+  async latestIn(conversationId: string): Promise<FoundPlan | undefined> {
+    const seen = this.lastSeen.get(conversationId);
+    const known = seen === undefined ? undefined : await this.plans.read(streamOfPlan(seen));
+    if (known && isFound(known) && known.state.status === 'active') return known;
+
+    const ordinal = await this.lastOrdinal(conversationId, known?.state?.ordinal ?? 0);
+    if (ordinal === 0) return undefined;
+    const planId = planIdOf(conversationId, ordinal);
+    this.lastSeen.set(conversationId, planId);
+    const latest = await this.plans.read(streamOfPlan(planId));
+    return isFound(latest) ? latest : undefined;
+  }
+
+  /** The plan that a read means, as it stands now: nothing where the conversation has never had one. */
+  async find(address: Address, caller: Caller): Promise<FoundPlan | Refusal | undefined> {
+    const destination = this.destinationOf(address, caller);
+    if (!destination) return this.conversationRequired();
+    if ('conversationId' in destination) return this.latestIn(destination.conversationId);
+    const snapshot = await this.plans.read(streamOfPlan(destination.planId));
+    if (!isFound(snapshot)) return this.notFound(destination.planId, address, caller);
+    return checkAddress(snapshot.state, address) ?? snapshot;
+  }
+
+  async notFound(planId: string, address: Address, caller: Caller): Promise<Refusal> {
+    const others = { conversationId: address.conversationId };
+    const hasCurrent = address.planId !== undefined && this.destinationOf(others, caller) !== undefined;
+    const current = hasCurrent ? await this.find(others, caller) : undefined;
+    if (!current || !('state' in current) || !findItem(current.state, planId)) return planNotFound(planId);
+    return {
+      code: 'PLAN_ID_IS_ITEM_ID',
+      message: `planId ${planId} is the id of an item. Leave planId out, or send the plan's own id, ${current.state.id}.`,
+      path: 'planId',
+      remedy: { kind: 'rewrite', input: { ...address, planId: current.state.id } },
+    };
+  }
+
+  conversationRequired(): Refusal {
+    const message =
+      'Nothing says which plan this call means. Send the planId that create_plan returned, or a conversationId.';
+    return { code: 'CONVERSATION_REQUIRED', message };
+  }
+
+  /** Plans are numbered without gaps, so a doubling search and then a halving one find the last. */
+  private async lastOrdinal(conversationId: string, known: number): Promise<number> {
+    const exists = (ordinal: number): Promise<boolean> =>
+      this.plans.exists(streamOfPlan(planIdOf(conversationId, ordinal)));
+    let last = known;
+    let step = 1;
+    for (; await exists(last + step); step *= 2) last += step;
+    for (step /= 2; step >= 1; step /= 2) if (await exists(last + step)) last += step;
+    return last;
+  }
+}
+
+export function checkAddress(plan: PlanState, { conversationId }: Address): Refusal | undefined {
+  if (conversationId === undefined || conversationId === plan.conversationId) return undefined;
+  return {
+    code: 'CONVERSATION_MISMATCH',
+    message: `Plan ${plan.id} is not in conversation ${conversationId}. Send only the one of the two ids that you mean.`,
+    path: 'conversationId',
+  };
+}
+
+export function planNotFound(planId: string, path = 'planId'): Refusal {
+  const message = `There is no plan ${planId}. Check the id; get_active_plan without a planId shows the current plan.`;
+  return { code: 'PLAN_NOT_FOUND', message, path };
+}
+
+export function noActivePlan(closed: PlanState | undefined): Refusal {
+  const last = closed ? ` Its last plan is closed (${closed.status}), and can be read with planId ${closed.id}.` : '';
+  return {
+    code: 'NO_ACTIVE_PLAN',
+    message: `This conversation has no active plan. Start one with create_plan.${last}`,
+  };
+}

@@ -1,0 +1,73 @@
+import { Inject, Injectable } from '@nestjs/common';
+import {
+  findItem,
+  idsOf,
+  isRefusal,
+  itemNotFound,
+  type PlanState,
+  type Refusal,
+  unresolvedAttempts,
+  viewNextItem,
+  viewPlan,
+  warningsOfRead,
+} from '#plan';
+import type { World } from '#streams';
+import type { ActivePlanResult, HistoryResult, RecordedPlanEvent, ToolArguments } from '#tools';
+import type { Caller } from '../caller.js';
+import { WORLD } from '../tokens.js';
+import { type Address, noActivePlan, PlanLocator } from './plan-locator.js';
+import { PlanRepository } from './plan-repository.js';
+
+const DEFAULT_PAGE_EVENTS = 100;
+/** MCP clients drop a message of more than a few MiB, and a result carries its events twice. */
+const PAGE_CHARACTERS = 1024 * 1024;
+
+/** Reads fold the plan's own stream, so an agent always sees its own writes. */
+@Injectable()
+export class PlanReads {
+  constructor(
+    private readonly plans: PlanRepository,
+    private readonly locator: PlanLocator,
+    @Inject(WORLD) private readonly world: World,
+  ) {}
+
+  async activePlan(address: Address, caller: Caller): Promise<ActivePlanResult | Refusal> {
+    const found = await this.locator.find(address, caller);
+    if (found && isRefusal(found)) return found;
+    const plan = found && this.isMeant(found.state, address, caller) ? found.state : undefined;
+    return {
+      ok: true,
+      plan: plan ? viewPlan(plan) : null,
+      nextItem: plan ? viewNextItem(plan) : null,
+      unresolvedAttemptIds: idsOf(unresolvedAttempts(plan?.items ?? [])),
+      wakes: [],
+      observations: [],
+      warnings: plan ? warningsOfRead(plan, this.world.now().toISOString()) : [],
+    };
+  }
+
+  async history(input: ToolArguments<'get_plan_history'>, caller: Caller): Promise<HistoryResult | Refusal> {
+    const found = await this.locator.find(input, caller);
+    if (found && isRefusal(found)) return found;
+    if (!found || !this.isMeant(found.state, input, caller)) return noActivePlan(found?.state);
+    const { itemId, afterSequence, limit = DEFAULT_PAGE_EVENTS } = input;
+    if (itemId && !findItem(found.state, itemId)) return itemNotFound(itemId, 'itemId');
+
+    const events: RecordedPlanEvent[] = [];
+    const page = { ok: true, planId: found.state.id, events } as const;
+    let characters = 0;
+    for await (const { event, text } of this.plans.history(found.stream, afterSequence)) {
+      if (itemId && event.itemId !== itemId) continue;
+      if (events.length === limit || characters > PAGE_CHARACTERS)
+        return { ...page, nextAfterSequence: events.at(-1)?.sequence };
+      events.push(event);
+      characters += text.length;
+    }
+    return page;
+  }
+
+  /** A closed plan is read by its id, and not as its conversation's. */
+  private isMeant(plan: PlanState, address: Address, caller: Caller): boolean {
+    return plan.status === 'active' || 'planId' in (this.locator.destinationOf(address, caller) ?? {});
+  }
+}

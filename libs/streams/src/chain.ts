@@ -1,0 +1,89 @@
+import { hash as digest } from 'node:crypto';
+import { stringify } from 'safe-stable-stringify';
+import { AppendTooLargeError, type NewRecord, StoreUnavailableError } from '#event-store';
+import { type Append, EVENT_FORMAT, type Fact, type Head, type Recorded } from './envelope.js';
+
+/** The same on every store, so that any ledger can be copied to any other. EventStoreDB takes 1 MiB with overhead. */
+export const MAX_APPEND_BYTES = 900 * 1024;
+
+const DAMAGE = {
+  unreadable: 'is not a readable event',
+  altered: 'does not match its hash, so it was changed after it was written',
+  misplaced: 'is missing, or another event stands in its place',
+  unlinked: 'does not link to the event before it, so one of the two was replaced',
+  unfinished: 'is missing, so the last call is cut short',
+  impossible: 'cannot follow from the events before it',
+} as const;
+
+export type Damage = keyof typeof DAMAGE;
+
+export class HistoryCorruptError extends Error {
+  override readonly name = 'HistoryCorruptError';
+
+  constructor(
+    readonly stream: string,
+    readonly sequence: number,
+    readonly damage: Damage,
+  ) {
+    super(`The history of ${stream} is damaged: sequence ${sequence} ${DAMAGE[damage]}.`);
+  }
+}
+
+/** Sorted keys and JSON's own strings and numbers are RFC 8785, given that no text holds half a surrogate pair. */
+export const hashOf = (value: object): string => digest('sha256', stringify(value));
+
+export const emptyHead = (stream: string): Head => ({ stream, sequence: 0, hash: null });
+
+/** Gives each fact its place and hash behind `head`, ready for the store. */
+export function seal(head: Head, append: Append, at: string, newId: () => string): NewRecord[] {
+  const { events, revision, actor } = append;
+  let { sequence, hash: previousHash } = head;
+  const records = events.map(({ type, itemId, data }, index) => {
+    const id = newId();
+    const call = index === events.length - 1 ? append.call : undefined;
+    const place = { v: EVENT_FORMAT, id, stream: head.stream, sequence: ++sequence, revision };
+    const event = { ...place, type, itemId, at, actor, data, call, previousHash };
+    previousHash = hashOf(event);
+    return { id, type, text: JSON.stringify({ ...event, hash: previousHash }) };
+  });
+
+  const bytes = records.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  if (bytes > MAX_APPEND_BYTES) {
+    throw new AppendTooLargeError(
+      `This call would write ${bytes} bytes of events, and the limit is ${MAX_APPEND_BYTES}.`,
+    );
+  }
+  return records;
+}
+
+/** Reads the event at a place in a stream, and checks that it is whole and belongs there. */
+export function unseal<Event extends Fact>(stream: string, sequence: number, text: string): Recorded<Event> {
+  const damaged = (damage: Damage): Error => new HistoryCorruptError(stream, sequence, damage);
+  const event = parseObject(text) as Recorded<Event> | undefined;
+  if (!event) throw damaged('unreadable');
+  if (hashOf({ ...event, hash: undefined }) !== event.hash) throw damaged('altered');
+  if (event.stream !== stream || event.sequence !== sequence) throw damaged('misplaced');
+  const format: number = event.v;
+  if (format !== EVENT_FORMAT) {
+    throw new StoreUnavailableError(
+      `${stream} holds events of format ${format}, from a newer plan-ledger. Upgrade to read it.`,
+    );
+  }
+  return event;
+}
+
+/** Reads the event that follows `head`, and checks the link between them too. */
+export function unsealNext<Event extends Fact>(head: Head, text: string): Recorded<Event> {
+  const event = unseal<Event>(head.stream, head.sequence + 1, text);
+  if (event.previousHash !== head.hash) throw new HistoryCorruptError(head.stream, event.sequence, 'unlinked');
+  return event;
+}
+
+function parseObject(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === 'object' && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

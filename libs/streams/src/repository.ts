@@ -1,0 +1,182 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import { type EventStore, type NewRecord, StoreUnavailableError } from '#event-store';
+import { emptyHead, HistoryCorruptError, seal } from './chain.js';
+import type { Append, Fact, Head, Recorded } from './envelope.js';
+import { type Link, readChain } from './read-chain.js';
+import { StreamQueue } from './stream-queue.js';
+import type { World } from './world.js';
+
+const CACHE_BYTES = 32 * 1024 * 1024;
+const ENTRY_BYTES = 512;
+const MAX_BACK_OFF_MS = 32;
+const GIVE_UP_MS = 45_000;
+
+/** The append that used an idempotency key, by the sequence of its last event. */
+export interface KeyUse {
+  readonly stream: string;
+  readonly sequence: number;
+  readonly digest: string | undefined;
+}
+
+export interface Snapshot<State> extends Head {
+  /** Nothing while the stream is empty. */
+  readonly state: State | undefined;
+  readonly revision: number;
+  readonly at: string;
+  readonly bytes: number;
+  /** Shared with the stream's later snapshots, so that an append does not copy it. */
+  readonly keys: Map<string, KeyUse>;
+}
+
+/** The answer to give, once the append, if there is one, has landed. */
+export interface Verdict<Answer, Event extends Fact> {
+  readonly answer: Answer;
+  readonly append?: Append<Event>;
+}
+
+/** A trial does all that a commit does, except write. */
+export type Mode = 'commit' | 'trial';
+
+export interface RepositoryOptions<State, Event extends Fact> {
+  readonly store: EventStore;
+  readonly world: World;
+  readonly evolve: (state: State | undefined, event: Recorded<Event>) => State;
+  /** Hears what this repository appended, once it is durable. */
+  readonly onCommitted?: (records: readonly NewRecord[]) => void;
+  readonly cacheBytes?: number;
+}
+
+/**
+ * Folds streams into state, and appends to them at the expected version. Warm state is only a cache, since another
+ * process may have written: an append proves that it was current, and any other answer catches up first.
+ */
+export class Repository<State, Event extends Fact> {
+  private readonly queue = new StreamQueue();
+  private readonly cache: LRUCache<string, Snapshot<State>>;
+
+  constructor(private readonly options: RepositoryOptions<State, Event>) {
+    const maxSize = options.cacheBytes ?? CACHE_BYTES;
+    // A long history is mostly overwritten, and is the dearest to fold again, so no stream is too big to keep.
+    const sizeCalculation = ({ bytes }: Snapshot<State>): number =>
+      Math.ceil(Math.min(ENTRY_BYTES + bytes, maxSize / 16));
+    this.cache = new LRUCache({ maxSize, sizeCalculation });
+  }
+
+  /** The stream as it stands now. */
+  read(stream: string): Promise<Snapshot<State>> {
+    return this.queue.run(stream, () => this.catchUp(stream, this.cache.get(stream)));
+  }
+
+  /** The stream as this process last saw it, for facts that never change. */
+  async recall(stream: string): Promise<Snapshot<State>> {
+    return this.cache.get(stream) ?? this.read(stream);
+  }
+
+  /** Decides on the stream's state, and appends. `decide` runs again whenever that state proves stale. */
+  transact<Answer>(
+    stream: string,
+    decide: (snapshot: Snapshot<State>, at: string) => Verdict<Answer, Event>,
+    mode: Mode = 'commit',
+  ): Promise<Answer> {
+    const { store, world } = this.options;
+    return this.queue.run(stream, async () => {
+      const startedMs = performance.now();
+      const warm = this.cache.get(stream);
+      let snapshot = warm && mode === 'commit' ? warm : await this.catchUp(stream, warm);
+      let mayBeStale = snapshot === warm && mode === 'commit';
+
+      for (let conflicts = 0; ;) {
+        const at = notBefore(snapshot.at, world.now().toISOString());
+        const { answer, append } = decide(snapshot, at);
+        if (append?.events.length) {
+          const records = seal(snapshot, append, at, world.newId);
+          if (mode === 'trial') return answer;
+          if ((await store.append(stream, snapshot.sequence, records)) === 'appended') {
+            this.committed(snapshot, records);
+            return answer;
+          }
+          await backOff(conflicts++, startedMs);
+          snapshot = await this.catchUp(stream, snapshot);
+        } else {
+          const current = mayBeStale ? await this.catchUp(stream, snapshot) : snapshot;
+          if (current === snapshot) return answer;
+          snapshot = current;
+        }
+        mayBeStale = false;
+      }
+    });
+  }
+
+  history(stream: string, afterSequence = 0): AsyncGenerator<Link<Event>> {
+    return readChain<Event>(this.options.store, stream, afterSequence);
+  }
+
+  async exists(stream: string): Promise<boolean> {
+    return this.cache.has(stream) || (await this.options.store.read(stream, 0, 1)).length > 0;
+  }
+
+  /** Reads from the last known event on: if that one is gone or different, the store was restored, so start over. */
+  private async catchUp(stream: string, known?: Snapshot<State>): Promise<Snapshot<State>> {
+    let snapshot = known ?? { ...emptyHead(stream), state: undefined, revision: 0, at: '', bytes: 0, keys: new Map() };
+    const keyed: Recorded[] = [];
+    let isAnchored = snapshot.sequence === 0;
+    for await (const link of this.history(stream, Math.max(snapshot.sequence - 1, 0))) {
+      if (isAnchored) {
+        snapshot = this.fold(snapshot, link);
+        if (link.event.call?.key !== undefined) keyed.push(link.event);
+      } else if (link.event.hash === snapshot.hash) isAnchored = true;
+      else break;
+    }
+    if (isAnchored) return snapshot === known ? snapshot : this.keep(snapshot, keyed);
+    this.cache.delete(stream);
+    return this.catchUp(stream);
+  }
+
+  /** Folds what was written and not what was decided, so that warm state is what a replay gives. */
+  private committed(before: Snapshot<State>, records: readonly NewRecord[]): void {
+    const links = records.map(({ text }) => ({ event: JSON.parse(text) as Recorded<Event>, text }));
+    const after = links.reduce((snapshot, link) => this.fold(snapshot, link), before);
+    this.keep(
+      after,
+      links.map(({ event }) => event),
+    );
+    this.options.onCommitted?.(records);
+  }
+
+  private fold({ state, bytes, keys }: Snapshot<State>, { event, text }: Link<Event>): Snapshot<State> {
+    const { stream, sequence, hash, revision, at } = event;
+    try {
+      return {
+        stream,
+        sequence,
+        hash,
+        revision,
+        at,
+        keys,
+        bytes: bytes + text.length,
+        state: this.options.evolve(state, event),
+      };
+    } catch {
+      throw new HistoryCorruptError(stream, sequence, 'impossible');
+    }
+  }
+
+  private keep(snapshot: Snapshot<State>, events: readonly Recorded[]): Snapshot<State> {
+    for (const { stream, sequence, call } of events) {
+      if (call?.key !== undefined) snapshot.keys.set(call.key, { stream, sequence, digest: call.digest });
+    }
+    if (snapshot.sequence > 0) this.cache.set(snapshot.stream, snapshot);
+    return snapshot;
+  }
+}
+
+/** Clocks differ between nodes, and a stream's times must never run backwards. */
+const notBefore = (earliest: string, now: string): string => (now < earliest ? earliest : now);
+
+/** The first conflict only shows that the cache was stale. Later ones are a race, which jitter breaks up. */
+async function backOff(conflicts: number, startedMs: number): Promise<void> {
+  if (performance.now() - startedMs > GIVE_UP_MS)
+    throw new StoreUnavailableError('Other writers kept the stream too busy.');
+  if (conflicts > 0) await sleep(Math.random() * Math.min(2 ** conflicts, MAX_BACK_OFF_MS));
+}

@@ -1,0 +1,50 @@
+import type * as z from 'zod';
+import { LIMITS, type Refusal } from '#plan';
+import { isPlainObject } from './fields.js';
+import { refusalOfIssues } from './issues.js';
+import { mend } from './mend.js';
+import { normalise } from './normalise.js';
+import { shapeOf } from './shape.js';
+
+export type Decoded<Value> = { readonly value: Value } | Refusal;
+
+/** Reads a request as its schema describes it. A refusal carries the request mended, where that may be enough. */
+export function decode<Schema extends z.ZodType>(schema: Schema, sent: unknown): Decoded<z.output<Schema>> {
+  const refusal = checkSize(sent ?? {});
+  if (refusal) return refusal;
+
+  const shape = shapeOf(schema);
+  const input = normalise(sent ?? {}, shape);
+  const parsed = schema.safeParse(input, { reportInput: true });
+  if (parsed.success) return { value: parsed.data };
+
+  const refused = refusalOfIssues(parsed.error.issues, shape);
+  if (refused.code === 'LIMIT_EXCEEDED') return refused;
+  return {
+    ...refused,
+    remedy: { kind: 'rewrite', input: mend(withoutPlaceholders(input, parsed.error.issues), shape) },
+  };
+}
+
+function checkSize(sent: unknown): Refusal | undefined {
+  try {
+    const bytes = Buffer.byteLength(JSON.stringify(sent));
+    if (bytes <= LIMITS.requestBytes) return undefined;
+    const message = `The request is ${bytes} bytes, and the limit is ${LIMITS.requestBytes}. Split it into smaller calls.`;
+    return { code: 'LIMIT_EXCEEDED', message };
+  } catch (error) {
+    return (error as Error).name === 'RangeError'
+      ? {
+          code: 'LIMIT_EXCEEDED',
+          message: `The request is nested too deeply. The limit is ${LIMITS.evidenceDepth} levels.`,
+        }
+      : { code: 'INVALID_INPUT', message: 'The arguments must be plain JSON, with no cycle, BigInt or function.' };
+  }
+}
+
+function withoutPlaceholders(input: unknown, issues: readonly z.core.$ZodIssue[]): unknown {
+  if (!isPlainObject(input)) return input;
+  const isPlaceholder = (key: string): boolean =>
+    (key === 'planId' || key === 'conversationId') && issues.some(({ path }) => path[0] === key);
+  return Object.fromEntries(Object.entries(input).filter(([key]) => !isPlaceholder(key)));
+}
