@@ -1,0 +1,40 @@
+import type { Caller } from '#ledger';
+
+export const CONVERSATION_META_KEY = 'plan-ledger/conversationId';
+
+/** The actor is written into every event, so a client's name for itself is kept short. */
+const CLIENT_NAME_CHARACTERS = 100;
+
+/** What holds for every call on one connection. */
+export interface Connection {
+  /** The product's version, as clients are told. */
+  readonly version: string;
+  /** Who is calling, where that is known better than by the client's own word. */
+  readonly actor?: string;
+  readonly conversation?: string;
+  /** For calls that name no conversation in any way. Other processes may share it, hence the affinity. */
+  readonly fallback?: Required<Pick<Caller, 'conversation' | 'affinity'>>;
+}
+
+interface Request {
+  readonly meta: Readonly<Record<string, unknown>>;
+  readonly clientName: string | undefined;
+  readonly signal: AbortSignal;
+}
+
+export function callerOf(connection: Connection, { meta, clientName, signal }: Request): Caller {
+  const actor = connection.actor ?? nameIn(clientName?.slice(0, CLIENT_NAME_CHARACTERS)) ?? 'mcp';
+  const conversation = nameIn(meta[CONVERSATION_META_KEY]) ?? nameIn(connection.conversation) ?? nameIn(meta.threadId);
+  return { actor, signal, ...(conversation === undefined ? connection.fallback : { conversation }) };
+}
+
+/** Hosts number their threads as well as name them. A blank name is an unset variable, and names nothing. */
+function nameIn(value: unknown): string | undefined {
+  if (typeof value === 'number') return String(value);
+  return typeof value === 'string' && value.trim() !== '' ? value.toWellFormed() : undefined;
+}
+
+/** Passing over such a value would send the call to some other conversation's plan. */
+export function misnamesConversation(meta: Request['meta']): boolean {
+  return !['string', 'number'].includes(typeof (meta[CONVERSATION_META_KEY] ?? ''));
+}

@@ -1,0 +1,3 @@
+export type { Connection } from './caller.js';
+export { createMcpServer } from './server.js';
+export { serveOnStdio, type StdioService } from './stdio.js';

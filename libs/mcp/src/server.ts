@@ -1,0 +1,60 @@
+/* eslint-disable @typescript-eslint/no-deprecated -- only the low-level Server lets the ledger word its own refusals */
+import {
+  type CallToolResult,
+  CLIENT_INFO_META_KEY,
+  type Implementation,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import type { Ledger } from '#ledger';
+import { INSTRUCTIONS, isToolName, listTools, type Refused, resultText, TOOL_NAMES, type ToolResult } from '#tools';
+import { callerOf, type Connection, CONVERSATION_META_KEY, misnamesConversation } from './caller.js';
+
+const MISNAMED_CONVERSATION: Refused = {
+  ok: false,
+  error: {
+    code: 'INVALID_INPUT',
+    message: `The host sent _meta["${CONVERSATION_META_KEY}"] as something other than text. It must be a UUID or a name.`,
+    path: '_meta',
+  },
+};
+
+let tools: Tool[] | undefined;
+
+/** The table of tools as an MCP server. It is cheap enough to make one for each request. */
+export function createMcpServer(ledger: Ledger, connection: Connection): Server {
+  const server = new Server(
+    { name: 'plan-ledger', title: 'Plan Ledger', version: connection.version },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+
+  server.setRequestHandler('tools/list', () => ({ tools: (tools ??= listTools() as Tool[]) }));
+
+  // Middleware sees the call as it was sent. A handler would never get `arguments` that are null or a JSON string.
+  server.use('tools/call', async ({ params }, context) => {
+    const name = params?.name;
+    if (typeof name !== 'string' || !isToolName(name)) {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool. The tools are ${TOOL_NAMES.join(', ')}.`);
+    }
+    const { _meta: meta = {}, signal } = context.mcpReq;
+    if (misnamesConversation(meta)) return answer(MISNAMED_CONVERSATION);
+    const caller = callerOf(connection, { meta, signal, clientName: clientOf(server, context)?.name });
+    return answer(await ledger.callByName(name, params?.arguments ?? {}, caller));
+  });
+
+  return server;
+}
+
+/** From protocol revision 2026-07-28 on, a client names itself in each request; before that, once at the start. */
+function clientOf(server: Server, { mcpReq }: ServerContext): Implementation | undefined {
+  const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } = mcpReq.envelope ?? {};
+  const client = envelope[CLIENT_INFO_META_KEY];
+  return typeof client?.name === 'string' ? client : server.getClientVersion();
+}
+
+function answer(result: ToolResult): CallToolResult {
+  return { content: [{ type: 'text', text: resultText(result) }], structuredContent: result, isError: !result.ok };
+}

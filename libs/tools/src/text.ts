@@ -1,0 +1,128 @@
+import { type Item, type Plan, quote, type Warning } from '#plan';
+import type { ActivePlanResult, ChangeResult, HistoryResult, Refused, ToolResult } from './results.js';
+
+/** The next item is shown whole. Elsewhere a value is cut here, so that old logs do not crowd out the plan. */
+const VALUE_CHARACTERS = 1000;
+
+/** What JSON leaves raw, though it can break a line or reorder one. */
+const UNSAFE_CHARACTERS = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+/**
+ * A result as lines for a model, since many clients show it nothing else. Whatever an agent wrote appears as JSON
+ * within one of our lines, so it cannot pose as a line of its own.
+ */
+export function resultText(result: ToolResult): string {
+  return linesOf(result)
+    .map((line) =>
+      line.replace(UNSAFE_CHARACTERS, (unsafe) => `\\u${unsafe.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    )
+    .join('\n');
+}
+
+function linesOf(result: ToolResult): string[] {
+  if (!result.ok) return refusalLines(result);
+  if ('events' in result) return historyLines(result);
+  return 'changed' in result ? changeLines(result) : activePlanLines(result);
+}
+
+function refusalLines({ error }: Refused): string[] {
+  const { code, message, fix, ...details } = error;
+  return [
+    `Refused (${code}): ${message}`,
+    ...(Object.keys(details).length > 0 ? [`Details: ${JSON.stringify(details)}`] : []),
+    ...(fix ? [`Fix, already checked against the rules; send it next: ${JSON.stringify(fix)}`] : []),
+  ];
+}
+
+function changeLines({ planId, revision, changed, nextItem, warnings, plan, replayed }: ChangeResult): string[] {
+  const removed = changed.filter(({ status }) => status === 'removed');
+  return [
+    ...(replayed ? ['Replayed: this call had already landed, and this was its result.'] : []),
+    plan ? `OK. ${planLine(plan)}` : `OK. The plan is at revision ${revision} (planId ${planId}).`,
+    ...(plan ? [...plan.items, ...removed] : changed).map((item) => itemLine(item, quote(item.label))),
+    nextLine(nextItem),
+    ...warnings.map(warningLine),
+  ];
+}
+
+function activePlanLines({
+  plan,
+  nextItem,
+  unresolvedAttemptIds,
+  wakes,
+  observations,
+  warnings,
+}: ActivePlanResult): string[] {
+  if (!plan) return ['This conversation has no active plan. Start one with create_plan.', ...warnings.map(warningLine)];
+  return [
+    planLine(plan),
+    ...fieldLines({ summary: plan.summary, parent: plan.parent }, JSON.stringify),
+    ...plan.items.flatMap((item) => [
+      itemLine(item, JSON.stringify(item.label)),
+      ...detailLines(item, item.id === nextItem?.id ? JSON.stringify : abridged),
+    ]),
+    ...(unresolvedAttemptIds.length > 0
+      ? [`Unresolved attempts, for a follow-up to name in dependsOnItemIds: ${JSON.stringify(unresolvedAttemptIds)}`]
+      : []),
+    ...wakes.map((wake) => `Wake: ${JSON.stringify(wake)}`),
+    ...observations.map((observation) => `Observation: ${JSON.stringify(observation)}`),
+    nextLine(nextItem),
+    ...warnings.map(warningLine),
+  ];
+}
+
+function historyLines({ events, nextAfterSequence }: HistoryResult): string[] {
+  if (events.length === 0) return ['No events.'];
+  return [
+    ...events.map(
+      ({ sequence, revision, at, type, itemId, actor, data }) =>
+        `${sequence}. ${type}${itemId ? ` ${itemId}` : ''} (revision ${revision}, ${at}, by ${JSON.stringify(actor)}) ` +
+        JSON.stringify(data),
+    ),
+    ...(nextAfterSequence === undefined ? [] : [`More follow: call again with "afterSequence": ${nextAfterSequence}.`]),
+  ];
+}
+
+function planLine({ id, conversationId, title, status, revision }: Plan): string {
+  return `Plan ${JSON.stringify(title)} is ${status}, at revision ${revision} (planId ${id}, conversationId ${conversationId}).`;
+}
+
+function itemLine({ id, position, status, outcome, waitReason }: Item, quotedLabel: string): string {
+  const state = [status, waitReason, outcome?.status].filter(Boolean).join(', ');
+  return `${position === undefined ? '-' : `${position}.`} [${state}] ${quotedLabel} (itemId ${id})`;
+}
+
+type Show = (value: unknown) => string;
+
+function detailLines(item: Item, show: Show): string[] {
+  const { completionCriteria, notes, outcome, waitUntil, parentItemId, dependsOnItemIds, evidence = {} } = item;
+  const facts = Object.entries(evidence).map(([key, value]) => `${JSON.stringify(key)}: ${show(value)}`);
+  return [
+    ...fieldLines({ completionCriteria, notes, 'outcome.summary': outcome?.summary }, show),
+    ...fieldLines({ waitUntil, parentItemId, dependsOnItemIds }, JSON.stringify),
+    ...(facts.length > 0 ? [`   evidence: {${facts.join(', ')}}`] : []),
+  ];
+}
+
+function fieldLines(fields: Record<string, unknown>, show: Show): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : `   ${name}: ${show(value)}`));
+}
+
+function abridged(value: unknown): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  if (text.length <= VALUE_CHARACTERS) return JSON.stringify(value);
+  return `${JSON.stringify(text.slice(0, VALUE_CHARACTERS).toWellFormed())} (cut; whole in get_plan_history)`;
+}
+
+function nextLine(item: Item | null): string {
+  if (!item) return 'Next: no item is left to work on. If the plan is still active, add an item or call close_plan.';
+  const name = `item ${item.position ?? ''} ${quote(item.label)} (itemId ${item.id})`;
+  if (item.status === 'waiting')
+    return `Next: ${name} is ${item.waitReason ?? 'waiting'}. Update it when the wait ends.`;
+  const step = item.status === 'pending' ? `start ${name} by setting it in_progress` : `carry on with ${name}`;
+  return `Next: ${step}. Done when: ${abridged(item.completionCriteria)}`;
+}
+
+function warningLine({ code, message }: Warning): string {
+  return `Warning (${code}): ${message}`;
+}
