@@ -1,3 +1,5 @@
+// First of all, since the bundler may order a shared chunk so that Nest's decorators run before Nest imports this.
+import 'reflect-metadata';
 import { readFileSync } from 'node:fs';
 import { reportFault } from './exit.js';
 import { createProgram } from './program.js';

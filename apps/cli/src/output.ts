@@ -1,9 +1,10 @@
+import type { Refused } from '#tools';
 import { EXIT } from './exit.js';
 import type { GlobalOptions } from './invocation.js';
 import { jsonLine } from './views/escape.js';
-import { type Refused, refusalLines } from './views/refusal.js';
+import { refusalLines } from './views/refusal.js';
 
-export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
+function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
   stream.write(`${lines.join('\n')}\n`);
 }
 

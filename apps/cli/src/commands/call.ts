@@ -1,9 +1,9 @@
 import { LIMITS } from '#plan';
+import type { Refused } from '#tools';
 import { withLedger } from '../connection.js';
 import { UsageError } from '../exit.js';
 import type { Invocation } from '../invocation.js';
 import { report } from '../output.js';
-import type { Refused } from '../views/refusal.js';
 import { resultLines } from '../views/result.js';
 
 const TOO_LARGE: Refused = {

@@ -3,23 +3,25 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import colors from 'picocolors';
 import type { Ledger } from '#ledger';
+import type { ActivePlanResult, RecordedPlanEvent, Refused, ToolResult } from '#tools';
 import { withLedger } from '../connection.js';
 import { BACKTEST_STORY, type Scene } from '../demo-story.js';
 import type { Invocation } from '../invocation.js';
 import { report } from '../output.js';
-import { type History, readHistory } from '../read-history.js';
+import { readHistory } from '../read-history.js';
 import { historyLines } from '../views/history.js';
 import { dotted, hang, paragraphs } from '../views/layout.js';
-import { planLines, type Reading } from '../views/plan.js';
-import { type Refused, refusalLines } from '../views/refusal.js';
+import { planLines } from '../views/plan.js';
+import { refusalLines } from '../views/refusal.js';
 
 const AGENT = { actor: 'demo-agent', conversation: 'demo' };
 
 interface Step extends Scene {
-  readonly result: Awaited<ReturnType<Ledger['callByName']>>;
+  readonly result: ToolResult;
 }
 
-interface Performance extends Reading, History {
+interface Performance extends ActivePlanResult {
+  readonly events: readonly RecordedPlanEvent[];
   readonly steps: readonly Step[];
 }
 

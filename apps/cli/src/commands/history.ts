@@ -1,10 +1,10 @@
 import { evolve, findItem, type PlanState, quote } from '#plan';
+import type { HistoryResult, Refused } from '#tools';
 import { withLedger } from '../connection.js';
 import type { Invocation } from '../invocation.js';
 import { report } from '../output.js';
-import { type History, readHistory } from '../read-history.js';
+import { readHistory } from '../read-history.js';
 import { historyLines } from '../views/history.js';
-import type { Refused } from '../views/refusal.js';
 
 export async function run({ args: [planId], options }: Invocation<{ item?: string }>): Promise<void> {
   const history = await withLedger(options, ({ ledger, caller }) => readHistory(ledger, caller, planId));
@@ -12,11 +12,11 @@ export async function run({ args: [planId], options }: Invocation<{ item?: strin
 
   // Even one item's story needs every event, since the others shift its position.
   const itemId = findItemId(history, options.item);
-  const ofItem: History = { ok: true, events: history.events.filter((event) => event.itemId === itemId) };
+  const ofItem = { ...history, events: history.events.filter((event) => event.itemId === itemId) };
   report(itemId ? ofItem : noSuchItem(options.item), options, () => historyLines(history.events, itemId));
 }
 
-function findItemId({ events }: History, positionOrId: string): string | undefined {
+function findItemId({ events }: HistoryResult, positionOrId: string): string | undefined {
   const plan = events.reduce<PlanState | undefined>((state, event) => evolve(state, event, event), undefined);
   if (!plan) return undefined;
   const isPosition = /^\d+$/.test(positionOrId);

@@ -1,18 +1,12 @@
 import colors from 'picocolors';
 import { type Item, type Plan, unresolvedAttempts, type Warning } from '#plan';
+import type { ActivePlanResult } from '#tools';
 import { escapeControls, escapeLines } from './escape.js';
 import { itemLines, nameOf } from './item.js';
 import { dotted, hang, paragraphs, timeOf } from './layout.js';
 import { type Standing, standingOf } from './standing.js';
 
-/** What a read of the plan answers. */
-export interface Reading {
-  readonly plan: Plan | null;
-  readonly nextItem?: Item | null;
-  readonly warnings?: readonly Warning[];
-}
-
-export function planLines({ plan, nextItem, warnings }: Reading): string[] {
+export function planLines({ plan, nextItem, warnings }: ActivePlanResult): string[] {
   if (!plan) return ['This conversation has no active plan.', colors.dim('Name a plan by its id, or create one.')];
   const itemsById = new Map(plan.items.map((item) => [item.id, item]));
   return paragraphs([
@@ -26,7 +20,7 @@ export function planLines({ plan, nextItem, warnings }: Reading): string[] {
   ]);
 }
 
-export function outlookLines(nextItem: Item | null | undefined, warnings: readonly Warning[] = []): string[] {
+export function outlookLines(nextItem: Item | null, warnings: readonly Warning[]): string[] {
   return [
     ...(nextItem ? hang(colors.dim('Next: '), nameOf(nextItem)) : []),
     ...warnings.flatMap(({ code, message }) =>

@@ -1,15 +1,7 @@
 import colors from 'picocolors';
+import type { Refused } from '#tools';
 import { escapeControls, jsonLine } from './escape.js';
 import { hang } from './layout.js';
-
-export interface Refused {
-  readonly ok: false;
-  readonly error: {
-    readonly code: string;
-    readonly message: string;
-    readonly fix?: { readonly tool: string; readonly arguments: unknown };
-  };
-}
 
 export function refusalLines({ error: { code, message, fix } }: Refused): string[] {
   const lines = hang(colors.red('Refused: '), `${escapeControls(message)} ${colors.dim(`(${code})`)}`);
