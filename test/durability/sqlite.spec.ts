@@ -1,0 +1,4 @@
+import { useAgents } from '../support/mcp.js';
+import { describeDurability } from './durability.js';
+
+describeDurability('SQLite', useAgents().newSqliteStore);
