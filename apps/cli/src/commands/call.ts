@@ -16,10 +16,10 @@ const TOO_LARGE: Refused = {
 
 export async function run({ args: [tool = '', json = '{}'], options }: Invocation): Promise<void> {
   const bytes = json === '-' ? await readStdin() : Buffer.from(json);
-  if (!bytes) return report(TOO_LARGE, options, () => []);
-
-  const input = parse(bytes);
-  const result = await withLedger(options, ({ ledger, caller }) => ledger.callByName(tool, input, caller));
+  const input = bytes && parse(bytes);
+  const result = bytes
+    ? await withLedger(options, ({ ledger, caller }) => ledger.callByName(tool, input, caller))
+    : TOO_LARGE;
   report(result, options, resultLines);
 }
 

@@ -8,7 +8,10 @@ import { historyLines } from '../views/history.js';
 
 export async function run({ args: [planId], options }: Invocation<{ item?: string }>): Promise<void> {
   const history = await withLedger(options, ({ ledger, caller }) => readHistory(ledger, caller, planId));
-  if (!history.ok || options.item === undefined) return report(history, options, ({ events }) => historyLines(events));
+  if (!history.ok || options.item === undefined) {
+    report(history, options, ({ events }) => historyLines(events));
+    return;
+  }
 
   // Even one item's story needs every event, since the others shift its position.
   const itemId = findItemId(history, options.item);

@@ -1,5 +1,5 @@
 import colors from 'picocolors';
-import { type Item, linksOf, type WaitReason } from '#plan';
+import { type Item, type WaitReason } from '#plan';
 import { escapeControls, escapeLines, jsonLine } from './escape.js';
 import { detail, hang } from './layout.js';
 import { standingOf } from './standing.js';
@@ -30,14 +30,24 @@ export function nameOf({ position, label }: Item): string {
 }
 
 export function factsOf(item: Item, lookup: Lookup): Fact[] {
-  const { completionCriteria, outcome, waitReason, waitUntil, notes, evidence = {} } = item;
-  const links = [...new Set(linksOf(item))].map((id) => {
+  const {
+    completionCriteria,
+    outcome,
+    waitReason,
+    waitUntil,
+    notes,
+    evidence = {},
+    parentItemId,
+    dependsOnItemIds,
+  } = item;
+  const nameOfLink = (id: string): string => {
     const linked = lookup(id);
     return linked ? nameOf(linked) : id;
-  });
+  };
   const texts = {
     'done when': completionCriteria,
-    follows: links.join('\n'),
+    parent: parentItemId && nameOfLink(parentItemId),
+    'depends on': dependsOnItemIds?.map(nameOfLink).join('\n'),
     'waits for': waitReason && AWAITED[waitReason],
     until: waitUntil,
     outcome: outcome && (outcome.summary ? `${outcome.status}: ${outcome.summary}` : outcome.status),
