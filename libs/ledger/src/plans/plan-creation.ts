@@ -40,7 +40,10 @@ export class PlanCreation {
     while (!outcome) outcome = await this.createIn(conversationId, input, caller, mode);
     if (isRefusal(outcome)) return outcome;
 
-    if (mode === 'commit' && !input.parent && !outcome.replayed) caller.affinity?.created(outcome.planId);
+    if (mode === 'commit' && !outcome.replayed) {
+      this.locator.remember(conversationId, outcome.planId);
+      if (!input.parent) caller.affinity?.created(outcome.planId);
+    }
     if (named) return outcome;
     const message = `This plan is in a new conversation of its own. Pass "planId": "${outcome.planId}" in every call on it from now on.`;
     return { ...outcome, warnings: [...outcome.warnings, { code: 'NEW_CONVERSATION', message }] };

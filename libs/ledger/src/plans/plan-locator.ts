@@ -43,6 +43,10 @@ export class PlanLocator {
     return this.lastSeen.get(conversationId);
   }
 
+  remember(conversationId: string, planId: string): void {
+    this.lastSeen.set(conversationId, planId);
+  }
+
   /** The conversation's latest plan as it stands now, active or closed. */
   async latestIn(conversationId: string): Promise<FoundPlan | undefined> {
     const seen = this.lastSeen.get(conversationId);
@@ -52,7 +56,7 @@ export class PlanLocator {
     const ordinal = await this.lastOrdinal(conversationId, known?.state?.ordinal ?? 0);
     if (ordinal === 0) return undefined;
     const planId = planIdOf(conversationId, ordinal);
-    this.lastSeen.set(conversationId, planId);
+    this.remember(conversationId, planId);
     const latest = await this.plans.read(streamOfPlan(planId));
     return isFound(latest) ? latest : undefined;
   }
