@@ -1,11 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
+import pTimeout from 'p-timeout';
 import { AppendTooLargeError, type EventStore, type FeedRecord, StoreUnavailableError } from '#event-store';
 
-/** An empty store, which may be opened many times. */
+/** An empty store, which may be opened many times. The optional acts are for stores in which they can happen. */
 export interface StoreUnderTest {
   open(): Promise<EventStore>;
   destroy(): Promise<void>;
+  /** Changes the order in which the records lie on disk. */
+  reorderRows?(): Promise<void>;
+  /** Starts `first`, an append to the new stream `stream`, and holds it open until `second` has got as far as it can. */
+  holdOpen?(stream: string, first: () => Promise<unknown>, second: () => Promise<unknown>): Promise<void>;
+  /** Rolls back a write, then leaves an unrelated transaction idle until `destroy`. */
+  rollBackAndIdle?(): Promise<void>;
 }
 
 const records = (...texts: string[]) => texts.map((text) => ({ id: randomUUID(), type: 'Noted', text }));
@@ -150,14 +157,6 @@ export function describeEventStore(name: string, create: () => Promise<StoreUnde
         expect(textsOf(await take(store.follow(undefined, following.signal), 2500))).toEqual(numbered(2500));
       });
 
-      it('resumes with exactly what another connection appends later', async () => {
-        await store.append('a', 0, records('seen'));
-        const [seen] = await take(store.follow(undefined, following.signal), 1);
-        const resumed = take(store.follow(seen.position, following.signal), 1);
-        await other.append('a', 1, records('new'));
-        expect(textsOf(await resumed)).toEqual(['new']);
-      });
-
       it.each([
         ['its signal aborts', async () => following.abort()],
         ['the store closes', () => store.close()],
@@ -166,6 +165,60 @@ export function describeEventStore(name: string, create: () => Promise<StoreUnde
         await store.lastRecord();
         await end();
         expect(await followed).toEqual([]);
+      });
+    });
+
+    describe('failures that other event stores have shipped', () => {
+      it('reads in order after the rows have moved on disk (Emmett #239)', async () => {
+        await store.append('a', 0, records(...numbered(30)));
+        await place.reorderRows?.();
+        expect(textsOf(await other.read('a', 0, 20))).toEqual(numbered(20));
+        expect(textsOf(await other.readFeed(undefined, 20))).toEqual(numbered(20));
+      });
+
+      it('follows both appends, once, when one is held open while the other starts (Marten #4952)', async () => {
+        await store.append('start', 0, records('start'));
+        const followed = take(store.follow(undefined, following.signal), 4);
+        const first = () => store.append('a', 0, records('A'));
+        const second = () => other.append('b', 0, records('B'));
+        await (place.holdOpen?.('a', first, second) ?? Promise.all([first(), second()]));
+        await other.append('end', 0, records('end'));
+        expect(textsOf(await followed).join()).toMatch(/^start,(A,B|B,A),end$/);
+      });
+
+      it('follows within a second after a rollback, beside an idle transaction (Marten #5108)', async () => {
+        await store.append('a', 0, records('before'));
+        const followed = take(store.follow(undefined, following.signal), 2);
+        expect(await other.append('a', 0, records('refused'))).toBe('conflict');
+        await place.rollBackAndIdle?.();
+        await other.append('a', 1, records('after'));
+        expect(textsOf(await pTimeout(followed, { milliseconds: 1000 }))).toEqual(['before', 'after']);
+      });
+
+      it('resumes with exactly what was appended while it was stopped, and later (KurrentDB #4970)', async () => {
+        await store.append('a', 0, records('seen'));
+        const [seen] = await take(store.follow(undefined, following.signal), 1);
+        await other.append('a', 1, records('missed'));
+        const missed = await take(store.follow(seen.position, following.signal), 1);
+        expect(textsOf(missed)).toEqual(['missed']);
+
+        const resumed = take(store.follow(missed[0].position, following.signal), 1);
+        await other.append('a', 2, records('new'));
+        expect(textsOf(await resumed)).toEqual(['new']);
+      });
+
+      it('settles 200 parallel appends on a cold client (KurrentDB Node client #304)', async () => {
+        const verdicts = await Promise.all(numbered(200).map((n) => store.append(n, 0, records(n))));
+        expect(verdicts).toEqual(Array(200).fill('appended'));
+        expect(await other.readFeed(undefined, 1000)).toHaveLength(200);
+      });
+
+      it("leaves one store's append alone when another closes (KurrentDB Node client #523)", async () => {
+        await Promise.all([store.append('a', 0, records('warm')), other.append('b', 0, records('warm'))]);
+        const inFlight = store.append('a', 1, records('kept'));
+        await other.close();
+        expect(await inFlight).toBe('appended');
+        expect(textsOf(await store.read('a', 1, 10))).toEqual(['kept']);
       });
     });
 
