@@ -1,6 +1,6 @@
-import { defaultStoreUrl } from '#event-store';
 import { type Caller, directoryConversation, type Ledger, openLedger } from '#ledger';
-import type { GlobalOptions } from './invocation.js';
+import { fromEnvironment, type GlobalOptions } from './invocation.js';
+import { storeUrlOf } from './store.js';
 
 interface Connection {
   readonly ledger: Ledger;
@@ -12,7 +12,7 @@ interface Connection {
 
 /** Opens the ledger that the options or the environment name, and closes it once `use` has settled. */
 export async function withLedger<T>(options: GlobalOptions, use: (connection: Connection) => Promise<T>): Promise<T> {
-  const store = options.store ?? fromEnvironment('PLAN_LEDGER_STORE') ?? defaultStoreUrl();
+  const store = storeUrlOf(options);
   const conversation = options.conversation ?? fromEnvironment('PLAN_LEDGER_CONVERSATION');
   const ledger = await openLedger({ store });
   try {
@@ -21,9 +21,4 @@ export async function withLedger<T>(options: GlobalOptions, use: (connection: Co
   } finally {
     await ledger.close();
   }
-}
-
-function fromEnvironment(name: string): string | undefined {
-  const value = process.env[name];
-  return value === '' ? undefined : value;
 }

@@ -10,3 +10,8 @@ export interface Invocation<Options = object> {
   readonly options: GlobalOptions & Options;
   readonly version: string;
 }
+
+export function fromEnvironment(name: string): string | undefined {
+  const value = process.env[name];
+  return value === '' ? undefined : value;
+}

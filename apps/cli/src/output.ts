@@ -19,3 +19,13 @@ export function report<Done extends { readonly ok: true }>(
   else if (result.ok) print(view(result));
   else print(refusalLines(result), process.stderr);
 }
+
+/** Prints what a command found, good or bad. A bad finding sets the exit status. */
+export function reportFinding(
+  finding: { readonly ok: boolean },
+  { json }: GlobalOptions,
+  lines: readonly string[],
+): void {
+  if (!finding.ok) process.exitCode = EXIT.refused;
+  print(json ? [jsonLine(finding)] : lines);
+}

@@ -12,16 +12,20 @@ Exit status: 0 done, 1 refused or failed, 2 wrong usage.`;
 
 export function createProgram(version: string): Command {
   /** A command's code is loaded only when it is called, so that --help waits for no ledger. */
-  const lazily = (load: () => Promise<{ run: (invocation: Invocation) => Promise<void> }>) =>
+  const lazily = <Options>(load: () => Promise<{ run: (invocation: Invocation<Options>) => Promise<void> }>) =>
     async function (this: Command): Promise<void> {
       const { run } = await load();
-      await run({ args: this.args, options: this.optsWithGlobals(), version });
+      await run({ args: this.args, options: this.optsWithGlobals<Invocation<Options>['options']>(), version });
     };
 
   const program = new Command('plan-ledger')
     .description('An event-sourced plan for AI agents: checked on every call, and durable.')
     .version(version)
-    .option('--store <url>', 'the ledger, as sqlite:PATH (default: $PLAN_LEDGER_STORE, or your data folder)', notBlank)
+    .option(
+      '--store <url>',
+      'sqlite:PATH, postgres://… or esdb://… (default: $PLAN_LEDGER_STORE, or your data folder)',
+      notBlank,
+    )
     .option(
       '--conversation <name>',
       "whose plan to use (default: $PLAN_LEDGER_CONVERSATION, or the working directory's)",
@@ -57,6 +61,12 @@ export function createProgram(version: string): Command {
     .argument('[plan]', "a plan's id (default: the conversation's active plan)")
     .option('--item <item>', 'only this item, by its position or its id', notBlank)
     .action(lazily(() => import('./commands/history.js')));
+
+  program
+    .command('copy')
+    .description('copy the ledger to another store, or bring an earlier copy up to date')
+    .requiredOption('--to <url>', 'the store to copy to', notBlank)
+    .action(lazily(() => import('./commands/copy.js')));
 
   program
     .command('demo')

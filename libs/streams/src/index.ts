@@ -3,3 +3,5 @@ export * from './envelope.js';
 export { type Link, readChain } from './read-chain.js';
 export { type KeyUse, type Mode, Repository, type Snapshot, type Verdict } from './repository.js';
 export { REAL_WORLD, type World } from './world.js';
+export { ChainScan } from './chain-scan.js';
+export { copyLedger, type CopyReport } from './copy.js';

@@ -1,0 +1,60 @@
+# On EventStoreDB:  docker compose run --rm ledger token create --role agent
+#                   docker compose up
+# On PostgreSQL:    docker compose run --rm ledger-postgres token create --role agent
+#                   docker compose up ledger-postgres
+# The token comes first: inside a container the server listens beyond loopback, which it does only once one exists.
+name: plan-ledger
+
+services:
+  ledger:
+    build: .
+    environment:
+      PLAN_LEDGER_STORE: esdb://eventstoredb:2113?tls=false
+    ports: ['127.0.0.1:7526:7526']
+    volumes: ['ledger:/data']
+    depends_on:
+      eventstoredb: { condition: service_healthy }
+
+  eventstoredb:
+    image: eventstore/eventstore:24.10.0-bookworm-slim
+    environment:
+      EVENTSTORE_INSECURE: 'true'
+      EVENTSTORE_CLUSTER_SIZE: '1'
+      # Its stream browser needs this.
+      EVENTSTORE_ENABLE_ATOM_PUB_OVER_HTTP: 'true'
+    ports: ['127.0.0.1:2113:2113']
+    volumes: ['eventstoredb:/var/lib/eventstore']
+    healthcheck:
+      test: ['CMD', 'curl', '--fail', '--silent', 'http://127.0.0.1:2113/health/live']
+      interval: 5s
+      retries: 24
+
+  ledger-postgres:
+    profiles: [postgres]
+    build: .
+    environment:
+      PLAN_LEDGER_STORE: postgres://plan_ledger@postgres/plan_ledger
+      PGPASSWORD: &password ${POSTGRES_PASSWORD:-plan_ledger}
+    ports: ['127.0.0.1:7527:7526']
+    volumes: ['ledger-postgres:/data']
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  postgres:
+    profiles: [postgres]
+    image: postgres:17-bookworm
+    environment:
+      POSTGRES_USER: plan_ledger
+      POSTGRES_PASSWORD: *password
+    ports: ['127.0.0.1:5432:5432']
+    volumes: ['postgres:/var/lib/postgresql/data']
+    healthcheck:
+      test: ['CMD', 'pg_isready', '--host', '127.0.0.1', '--username', 'plan_ledger']
+      interval: 5s
+      retries: 24
+
+volumes:
+  ledger:
+  eventstoredb:
+  ledger-postgres:
+  postgres:
