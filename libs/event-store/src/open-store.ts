@@ -8,9 +8,22 @@ interface Scheme {
   readonly open: (url: string) => Promise<EventStore>;
 }
 
+const EVENTSTOREDB: Scheme = {
+  form: 'esdb://HOST:PORT',
+  open: async (url) => (await import('./eventstoredb/store.js')).openEventStoreDb(url),
+};
+
+const openPostgres: Scheme['open'] = async (url) => (await import('./postgres/store.js')).openPostgresStore(url);
+
 /** A store's code and driver load only when its scheme is named. */
 const SCHEMES = new Map<string, Scheme>([
   ['sqlite', { form: 'sqlite:PATH', open: async (url) => (await import('./sqlite/store.js')).openSqliteStore(url) }],
+  ['postgres', { form: 'postgres://HOST/DATABASE', open: openPostgres }],
+  ['postgresql', { form: 'postgres://HOST/DATABASE', open: openPostgres }],
+  ['esdb', EVENTSTOREDB],
+  ['esdb+discover', EVENTSTOREDB],
+  ['kurrentdb', EVENTSTOREDB],
+  ['kurrentdb+discover', EVENTSTOREDB],
 ]);
 
 /** Rejects with a `StoreOpenError`, or with a `StoreUnavailableError` where a later try may succeed. */
@@ -28,7 +41,7 @@ export function defaultStoreUrl(): string {
 
 /** Repeats only a scheme or a plain path, because the rest of a connection string may hold a password. */
 function unknownStore(url: string, scheme: string | undefined): StoreOpenError {
-  const forms = [...SCHEMES.values()].map(({ form }) => form).join(' or ');
+  const forms = [...new Set(SCHEMES.values())].map(({ form }) => form).join(' or ');
   if (scheme) return new StoreOpenError(`Unknown kind of store "${scheme}:". Use ${forms}.`);
 
   const isPlainPath = /^([a-z]:)?[^:@=\p{Cc}]+$/iu.test(url);
