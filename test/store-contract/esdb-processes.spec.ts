@@ -1,0 +1,33 @@
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { describeDurability } from '../durability/durability.js';
+import { Cli } from '../support/cli.js';
+import { StandIn } from '../support/eventstoredb/index.js';
+import { useAgents } from '../support/mcp.js';
+
+const server = new StandIn();
+const cli = new Cli();
+const { startAgent } = useAgents();
+beforeAll(() => server.start());
+afterAll(async () => {
+  cli.dispose();
+  await server.stop();
+});
+
+describeDurability('the EventStoreDB stand-in', () => server.newStoreUrl());
+
+it('serves MCP while the server is down, and recovers with no restart', async () => {
+  await server.stop();
+  const agent = await startAgent({ store: server.newStoreUrl() });
+  expect(await agent.call('create_plan', { title: 'Early' })).toMatchObject({ error: { code: 'STORE_UNAVAILABLE' } });
+  await server.start();
+  await agent.ok('create_plan', { title: 'Later' });
+});
+
+it("exits by itself, with no password in the client's debug log", async () => {
+  const store = server.newStoreUrl().replace('//', '//ann:s3cret@');
+  const env = { PLAN_LEDGER_STORE: store, DEBUG: 'esdb*' };
+  const { status, stdout, stderr } = await cli.run(['call', 'create_plan', '{"title":"Logged"}'], { env });
+  expect(status).toBe(0);
+  expect(stderr).toContain('esdb:connection');
+  expect(stdout + stderr).not.toContain('s3cret');
+});
