@@ -17,7 +17,7 @@ export interface PlanCreated {
   readonly data: {
     readonly planId: string;
     readonly conversationId: string;
-    readonly rootConversationId: string;
+    readonly ancestorConversationIds: readonly string[];
     readonly ordinal: number;
     readonly title: string;
     readonly parent?: PlanParent;

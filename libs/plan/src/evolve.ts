@@ -12,8 +12,8 @@ export function evolve(plan: PlanState | undefined, event: PlanEvent, { at, revi
 }
 
 function created({ data }: PlanCreated, at: string): PlanState {
-  const { planId: id, conversationId, rootConversationId, ordinal, title, parent } = data;
-  const identity = { id, conversationId, rootConversationId, ordinal, title, parent };
+  const { planId: id, conversationId, ancestorConversationIds, ordinal, title, parent } = data;
+  const identity = { id, conversationId, ancestorConversationIds, ordinal, title, parent };
   return { ...identity, status: 'active', revision: 1, items: [], createdAt: at, updatedAt: at };
 }
 

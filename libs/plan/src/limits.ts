@@ -8,6 +8,7 @@ export const LIMITS = {
   textCharacters: 10_000,
   evidenceBytes: 64 * KIB,
   evidenceDepth: 20,
+  planDepth: 32,
   externalIds: 100,
   historyPage: 1000,
 } as const;

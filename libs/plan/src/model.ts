@@ -85,8 +85,8 @@ export interface RemovedItems {
 export interface PlanState extends Omit<Plan, 'items'> {
   /** This is the conversation's n-th plan, counting from 1. */
   readonly ordinal: number;
-  /** The conversation of the topmost plan in this one's line of parents. */
-  readonly rootConversationId: string;
+  /** The conversations of this plan's parent, its parent's parent and so on, topmost first. */
+  readonly ancestorConversationIds: readonly string[];
   readonly items: readonly ItemState[];
   readonly removed?: RemovedItems;
 }

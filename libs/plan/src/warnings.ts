@@ -12,6 +12,7 @@ export function warningsOfChange(
   events: readonly PlanEvent[],
   plan: PlanState,
 ): Warning[] {
+  const addedIds = new Set(events.flatMap(({ type, itemId }) => (type === 'ItemAdded' ? itemId : [])));
   return events.flatMap((event) => {
     switch (event.type) {
       case 'PlanCreated':
@@ -19,7 +20,7 @@ export function warningsOfChange(
       case 'PlanClosed':
         return event.data.status === 'completed' ? looseEnds(plan.items) : [];
       case 'ItemAdded':
-        return followUpBehind(plan.items, findItem(plan, event.itemId));
+        return followUpBehind(plan.items, findItem(plan, event.itemId), addedIds);
       case 'ItemStarted':
       case 'ItemWaiting': {
         const was = before && findItem(before, event.itemId);
@@ -72,10 +73,17 @@ function followUpTest(items: readonly ItemState[]): (item: ItemState) => boolean
   return (item) => linksOf(item).some((id) => attemptIds.has(id));
 }
 
-function followUpBehind(items: readonly ItemState[], item: ItemState | undefined): Warning[] {
+/** Follow-ups that one call adds together are in the order that the caller meant, and are not in each other's way. */
+function followUpBehind(
+  items: readonly ItemState[],
+  item: ItemState | undefined,
+  addedIds: ReadonlySet<string>,
+): Warning[] {
   if (item?.status !== 'pending' || linksOf(item).length === 0) return [];
   const isFollowUp = followUpTest(items);
-  const ahead = items.slice(0, items.indexOf(item)).filter((other) => other.status === 'pending' && !isFollowUp(other));
+  const ahead = items
+    .slice(0, items.indexOf(item))
+    .filter((other) => other.status === 'pending' && !(addedIds.has(other.id) && isFollowUp(other)));
   if (!isFollowUp(item) || !ahead[0]) return [];
   const message =
     `${capitalised(nameOf(item, items))} follows up an attempt, but stands behind ${namesOf(ahead, items)}, which ` +

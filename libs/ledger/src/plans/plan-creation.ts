@@ -84,7 +84,7 @@ export class PlanCreation {
     const data: PlanCreated['data'] = {
       planId: planIdOf(conversationId, ordinal),
       conversationId,
-      rootConversationId: parent?.rootConversationId ?? conversationId,
+      ancestorConversationIds: parent ? [...parent.ancestorConversationIds, parent.conversationId] : [],
       ordinal,
       title: input.title,
       parent: input.parent,

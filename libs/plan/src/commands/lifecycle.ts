@@ -3,6 +3,7 @@ import type { PlanClosed, PlanCreated } from '../events.js';
 import { evolve } from '../evolve.js';
 import { idsOf, isOpen } from '../items.js';
 import { compact } from '../json.js';
+import { LIMITS } from '../limits.js';
 import type { PlanState } from '../model.js';
 import { namesWithStatus, quote } from '../phrases.js';
 import type { Refusal } from '../refusal.js';
@@ -10,6 +11,10 @@ import type { Entry } from './entries.js';
 import { applyEntries } from './replace-items.js';
 
 export function createPlan(data: PlanCreated['data'], entries: readonly Entry[], context: DecisionContext): Decision {
+  if (data.ancestorConversationIds.length > LIMITS.planDepth) {
+    const message = `Child plans nest at most ${LIMITS.planDepth} deep. Give this one a parent that is higher up.`;
+    return { code: 'LIMIT_EXCEEDED', message, path: 'parent' };
+  }
   const created: PlanCreated = { type: 'PlanCreated', data: compact(data) };
   const draft = new Draft(evolve(undefined, created, { at: context.at, revision: 1 }), context, 1);
   draft.record(created);

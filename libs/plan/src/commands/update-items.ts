@@ -47,8 +47,9 @@ function applyPosition(draft: Draft, item: ItemState, { position, status }: Patc
     const isRestated = [items, draft.before.items].some((list) => positionOf(list, item.id) === position);
     return isRestated ? undefined : refuseItem(draft, item, frozen('position'));
   }
-  if (position > items.length)
+  if (position > items.length) {
     return { ...pastTheList(position, items.length, 'position'), ...draft.pointTo(item.id, 'position') };
+  }
   moveItem(draft, item.id, position);
   return undefined;
 }

@@ -19,14 +19,22 @@ export function checkLinks(draft: Draft): Refusal | undefined {
   const mayLeadToCycle = itemsBehindCycles(draft.plan.items);
   for (const link of links) {
     const { item, targetId } = link;
-    const ownPosition = positions.get(item.id) ?? positionOf(draft.before.items, item.id);
-    const looksBack = (positions.get(targetId) ?? Infinity) < ownPosition;
+    const ownPosition = positions.get(item.id);
+    const looksBack =
+      ownPosition === undefined
+        ? positions.has(targetId) && stoodBefore(draft.before.items, targetId, item.id)
+        : (positions.get(targetId) ?? Infinity) < ownPosition;
     if (!looksBack) return invalidLink(draft, link, whyNotEarlier(draft, link));
     if (mayLeadToCycle.has(targetId) && leadsTo(mayLeadToCycle, targetId, item.id)) {
       return invalidLink(draft, link, 'that item already leads back to this one, so the links would form a cycle');
     }
   }
   return undefined;
+}
+
+/** An item that the call removes has no place in the new list, so its links are judged by the old one. */
+function stoodBefore(items: readonly ItemState[], targetId: string, itemId: string): boolean {
+  return items.slice(0, positionOf(items, itemId) - 1).some(({ id }) => id === targetId);
 }
 
 function addedLinks(draft: Draft): Link[] {
@@ -100,7 +108,7 @@ function unnamedAttempts(draft: Draft, item: ItemState, attempts: readonly ItemS
   const how =
     ids.length < attempts.length
       ? 'Give each new attempt a "key", and put every key and id in its "dependsOnItemIds"'
-      : `Send it again with "dependsOnItemIds": ${JSON.stringify(ids)}`;
+      : `Send it again with "dependsOnItemIds": ${JSON.stringify([...new Set([...(item.dependsOnItemIds ?? []), ...ids])])}`;
   return {
     code: 'UNRESOLVED_ATTEMPTS',
     message:

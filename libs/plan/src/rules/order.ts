@@ -1,5 +1,5 @@
 import type { Draft } from '../draft.js';
-import { findItem, hasBegun, isOpen, moved, positionOf } from '../items.js';
+import { findItem, hasBegun, isActive, isOpen, moved, positionOf } from '../items.js';
 import type { ItemState } from '../model.js';
 import { capitalised, nameOf, namesOf, namesWithStatus } from '../phrases.js';
 import type { Refusal, Remedy } from '../refusal.js';
@@ -54,24 +54,32 @@ function jumpsAhead({ before, plan }: Draft, jumper: ItemState, inTheWay: readon
   return (
     `${capitalised(nameOf(jumper, before.items))} cannot be ${jumper.status} while it stands behind ` +
     `${namesWithStatus(inTheWay, before.items)}. Complete, skip, block or remove ${them} first, or, if this one ` +
-    `really comes first, move it ahead, to position ${plan.items.findIndex(isOpen) + 1}.`
+    `really comes first, ${pauseRivals(before.items, jumper, inTheWay)}move it ahead, to position ` +
+    `${rightPosition(plan.items, jumper)}.`
   );
 }
 
 function staysBehind({ before, plan }: Draft, item: ItemState, jumper: ItemState): string {
+  const choices = `${pauseRivals(before.items, item, plan.items)}put it at position ${rightPosition(plan.items, item)}`;
   return (
     `${capitalised(nameOf(item, before.items))} cannot be ${item.status} while it stands before ` +
     `${namesWithStatus([jumper], before.items)}: open work comes after all that has begun. ` +
-    `Put it at position ${rightPosition(plan.items, item)}, or resolve it.`
+    `${capitalised(choices)}, or resolve it.`
   );
 }
 
-/** Pending work goes right behind all that has begun; begun work goes right before all that is open. */
+/** No order holds two items that are both under way, so a move alone would be refused again. */
+function pauseRivals(items: readonly ItemState[], item: ItemState, others: readonly ItemState[]): string {
+  const rivals = isActive(item) ? others.filter((other) => other !== item && isActive(other)) : [];
+  return rivals.length > 0 ? `set ${namesOf(rivals, items)} back to pending and ` : '';
+}
+
+/** The nearest place that is behind all that has begun and, unless the item is pending, before all that is open. */
 function rightPosition(items: readonly ItemState[], item: ItemState): number {
   const others = items.filter((other) => other !== item);
-  const afterBegun = others.findLastIndex(hasBegun) + 2;
+  const behindBegun = Math.max(others.findLastIndex(hasBegun) + 2, positionOf(items, item.id));
   const firstOpen = others.findIndex(isOpen) + 1;
-  return item.status === 'pending' || firstOpen === 0 ? afterBegun : Math.min(firstOpen, afterBegun);
+  return item.status === 'pending' || firstOpen === 0 ? behindBegun : Math.min(firstOpen, behindBegun);
 }
 
 /** Only an added or resumed item is moved unasked: to move another would decide which work comes first. */
