@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { describeDurability } from '../durability/durability.js';
 import { Cli } from '../support/cli.js';
@@ -30,4 +32,13 @@ it("exits by itself, with no password in the client's debug log", async () => {
   expect(status).toBe(0);
   expect(stderr).toContain('esdb:connection');
   expect(stdout + stderr).not.toContain('s3cret');
+});
+
+it('exits by itself when the server never answers the TLS handshake', async () => {
+  const mute = createServer((socket) => socket.resume().on('error', () => undefined)).unref();
+  await once(mute.listen(0, '127.0.0.1'), 'listening');
+  const env = { PLAN_LEDGER_STORE: `esdb://127.0.0.1:${mute.address().port}` };
+  const { stdout, stderr } = await cli.run(['call', 'create_plan', '{"title":"Unheard"}'], { env });
+  mute.close();
+  expect(stdout + stderr).toContain('STORE_UNAVAILABLE');
 });

@@ -3,9 +3,9 @@ import services, { type StreamsClient } from '@eventstore/db-client/generated/st
 import type { AppendReq, ReadReq, ReadResp } from '@eventstore/db-client/generated/streams_pb.js';
 import type { ClientReadableStream } from '@grpc/grpc-js';
 import type { AppendVerdict } from '../event-store.js';
-import { grpc } from './grpc.js';
 import type { Location } from './location.js';
 import { eventsOf, type ServerEvent } from './messages.js';
+import { securityOf } from './security.js';
 
 const GOSSIP_TIMEOUT_SECONDS = 2;
 /** Events of other applications come by in `$all`, and may be as large as the server allows. */
@@ -13,6 +13,7 @@ const MAX_MESSAGE_BYTES = 17 * 1024 * 1024;
 
 /** Calls to one node, which must be the leader. The client finds that node and signs each call. */
 export class Channel extends EventStoreDBClient {
+  private readonly closing = new AbortController();
   private streams: Promise<StreamsClient> | undefined;
 
   constructor(
@@ -53,6 +54,7 @@ export class Channel extends EventStoreDBClient {
 
   /** Calls that are under way run to their end. */
   close(): void {
+    this.closing.abort();
     this.streams?.then(
       (streams) => streams.close(),
       () => undefined,
@@ -60,12 +62,9 @@ export class Channel extends EventStoreDBClient {
   }
 
   private connect(): Promise<StreamsClient> {
-    const { tls, tlsCAFile, userKeyFile, userCertFile, keepAliveInterval, keepAliveTimeout } = this.location;
+    const { keepAliveInterval, keepAliveTimeout } = this.location;
     return (this.streams ??= this.findNode().then((address) => {
-      const security = tls
-        ? grpc.credentials.createSsl(tlsCAFile, userKeyFile, userCertFile)
-        : grpc.credentials.createInsecure();
-      return new services.StreamsClient(address, security, {
+      return new services.StreamsClient(address, securityOf(this.location, this.closing.signal), {
         // The shared pool would hand a new channel the old one's dead socket, or its back-off of up to two minutes.
         'grpc.use_local_subchannel_pool': 1,
         'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,

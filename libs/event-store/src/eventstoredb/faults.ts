@@ -63,5 +63,5 @@ function classify(error: unknown): Extract<ReturnType<typeof convertToCommandErr
 /** The gRPC status of an error, or OK for one that did not come from gRPC. */
 function codeOf(error: unknown): Status {
   const isStatus = typeof error === 'object' && error !== null && 'details' in error && 'code' in error;
-  return isStatus ? Number(error.code) : status.OK;
+  return isStatus ? (error.code as Status) : status.OK;
 }

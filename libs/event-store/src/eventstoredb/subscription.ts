@@ -39,7 +39,7 @@ export async function* subscribe(
       for (let responses; buffer && (responses = await nextResponses(buffer));) {
         const events = responses.flatMap(eventsOf);
         position = events.at(-1)?.position ?? position;
-        if (events.length > 0 && !signal.aborted) yield events;
+        if (events.length > 0) yield events;
       }
     } finally {
       buffer?.destroy();
@@ -60,7 +60,7 @@ async function start(channel: Channel, request: ReadReq, deadline: number, signa
     return buffer;
   } catch (error) {
     buffer.destroy();
-    if (signal.aborted) return buffer;
+    if (error instanceof Error && error.name === 'AbortError') return buffer;
     throw error;
   }
 }
