@@ -1,5 +1,5 @@
 import type { Item, Plan } from '#plan';
-import { violationsBetween, violationsOf } from './plan-checker.js';
+import { brokenByCall, brokenRules } from './plan-checker.js';
 
 const planOf = (rows: Partial<Item>[], fields: Partial<Plan> = {}) =>
   ({
@@ -21,7 +21,7 @@ describe('the checker notices a plan that breaks', () => {
     ['waits are real', [{ status: 'waiting', waitReason: 'waiting_for_external_event' }]],
     ['no cycle', [{ parentItemId: 'b' }, { dependsOnItemIds: ['a'] }]],
   ])('"%s"', (rule, rows) => {
-    expect(violationsOf(planOf(rows)).join()).toContain(rule);
+    expect(brokenRules(planOf(rows)).join()).toContain(rule);
   });
 
   it.each<[string, Partial<Item>[], Partial<Item>[]]>([
@@ -39,6 +39,6 @@ describe('the checker notices a plan that breaks', () => {
     ['looks back', [{}, {}], [{ parentItemId: 'b' }, {}]],
     ['names what failed', [failed], [failed, {}]],
   ])('"%s" in a change', (rule, before, after) => {
-    expect(violationsBetween(planOf(before), planOf(after)).join()).toContain(rule);
+    expect(brokenByCall(planOf(before), planOf(after)).join()).toContain(rule);
   });
 });

@@ -8,13 +8,13 @@ const STAND_INS = ['', 'tbd', 'todo', 'pending', 'unknown', 'none', 'null', 'n/a
 
 const linksOf = (item?: Item) => [item?.parentItemId ?? [], item?.dependsOnItemIds ?? []].flat();
 const isDone = (item: Item) => item.status === 'completed';
-const broken = (rules: Record<string, boolean>, where: string) =>
+const broken = (rules: Partial<Record<string, boolean>>, where: string) =>
   Object.keys(rules)
     .filter((rule) => !rules[rule])
     .map((rule) => `${where}: ${rule}`);
 
 /** What must hold of any plan, and does not hold of this one. */
-export function violationsOf({ items, status }: Plan): string[] {
+export function brokenRules({ items, status }: Plan): string[] {
   const ofPlan = {
     'at most one item is in progress': items.filter((item) => item.status === 'in_progress').length <= 1,
     'ids are unique': new Set(items.map(({ id }) => id)).size === items.length,
@@ -36,17 +36,12 @@ export function violationsOf({ items, status }: Plan): string[] {
 }
 
 /** What must hold between a plan and the same plan one call later, and does not. */
-export function violationsBetween(before: Plan, after: Plan): string[] {
+export function brokenByCall(before: Plan, after: Plan): string[] {
   const old = new Map(before.items.map((item) => [item.id, item]));
-  const history = before.items.filter(isDone).map(({ id }) => id);
   const isSame = isDeepStrictEqual(before, after);
   const ofPlan = {
     'a change takes exactly one revision': after.revision === before.revision + (isSame ? 0 : 1),
     'a closed plan never changes': before.status === 'active' || isSame,
-    'completed items stay, in their order': isDeepStrictEqual(
-      after.items.map(({ id }) => id).filter((id) => history.includes(id)),
-      history,
-    ),
   };
   const ofItem = (item: Item, index: number) => {
     const was = old.get(item.id);
@@ -55,7 +50,6 @@ export function violationsBetween(before: Plan, after: Plan): string[] {
     const owed = earlier.filter((other) => isAttempt(other) && !counted.includes(other.id));
     const named = owed.length > 1 ? (item.dependsOnItemIds ?? []) : linksOf(item);
     return {
-      'completed is history': !was || !isDone(was) || keepsHistory(was, item),
       'no evidence key is lost': Object.keys(was?.evidence ?? {}).every((key) =>
         Object.hasOwn(item.evidence ?? {}, key),
       ),
@@ -66,9 +60,24 @@ export function violationsBetween(before: Plan, after: Plan): string[] {
     };
   };
   return [
+    ...rewrittenHistory(before, after),
     ...broken(ofPlan, 'plan'),
     ...after.items.flatMap((item, index) => broken(ofItem(item, index), `item ${index + 1}`)),
   ];
+}
+
+/** How a step from one read to any later one rewrote completed work. */
+export function rewrittenHistory(before: Plan, after: Plan): string[] {
+  const completed = before.items.filter(isDone);
+  const still = after.items.filter((item) => completed.some(({ id }) => id === item.id));
+  return completed.flatMap((was, index) => {
+    const item = still[index];
+    const rules =
+      item?.id === was.id
+        ? { 'completed is history': keepsHistory(was, item) }
+        : { 'completed items stay, in their order': false };
+    return broken(rules, `item ${was.position}`);
+  });
 }
 
 function isAttempt(item: Item): boolean {
