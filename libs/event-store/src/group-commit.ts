@@ -1,5 +1,6 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
-import { AppendTooLargeError, StoreUnavailableError } from './errors.js';
+import { checkAppendSize } from './append-size.js';
+import { StoreUnavailableError } from './errors.js';
 import type { AppendVerdict, NewRecord } from './event-store.js';
 
 export interface Append {
@@ -16,8 +17,6 @@ interface WaitingAppend extends Append {
   readonly reject: (error: unknown) => void;
 }
 
-/** Below EventStoreDB's 1 MiB, so that what one store holds can be copied to any other. */
-const MAX_APPEND_BYTES = 900 * 1024;
 const MAX_GROUP_APPENDS = 256;
 
 /** Lets appends share a flush: those of one turn of the event loop, and those that come while a commit is under way. */
@@ -31,7 +30,7 @@ export class GroupCommit {
   append(append: Append): Promise<AppendVerdict> {
     return new Promise((resolve, reject) => {
       if (this.isClosed) throw new StoreUnavailableError('The store is closed.');
-      checkSize(append.records);
+      checkAppendSize(append.records);
       this.waiting.push({ ...append, resolve, reject });
       this.draining ??= this.drain();
     });
@@ -65,12 +64,5 @@ export class GroupCommit {
   private turnAwayWaiting(cause: StoreUnavailableError): void {
     const neverSent = new StoreUnavailableError(cause.message, false, { cause });
     for (const { reject } of this.waiting.splice(0)) reject(neverSent);
-  }
-}
-
-function checkSize(records: readonly NewRecord[]): void {
-  const bytes = records.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
-  if (bytes > MAX_APPEND_BYTES) {
-    throw new AppendTooLargeError(`The events take ${bytes} bytes, and one append holds at most ${MAX_APPEND_BYTES}.`);
   }
 }

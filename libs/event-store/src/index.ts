@@ -1,4 +1,6 @@
+export { checkAppendSize } from './append-size.js';
 export { AppendTooLargeError, StoreOpenError, StoreUnavailableError } from './errors.js';
 export type { AppendVerdict, EventStore, FeedRecord, NewRecord, Position, StreamRecord } from './event-store.js';
 export { defaultStoreUrl, openStore } from './open-store.js';
+export { PostgresConnection } from './postgres/connection.js';
 export { SqliteConnection } from './sqlite/connection.js';

@@ -1,4 +1,4 @@
-import { AppendTooLargeError } from '../errors.js';
+import { checkAppendSize } from '../append-size.js';
 import type { AppendVerdict } from '../event-store.js';
 import type { Append } from '../group-commit.js';
 import type { Channel } from './channel.js';
@@ -6,18 +6,13 @@ import type { Connection } from './connection.js';
 import { isRefusal } from './faults.js';
 import { appendRequests, streamRequest } from './messages.js';
 
-const MAX_APPEND_BYTES = 900 * 1024;
-
 /**
  * Every try first looks at the place where the records would go. That settles an earlier try whose reply was lost,
  * and makes a caller's resend a conflict, where the server would see known ids and report success without writing.
  */
 export async function appendOnce(connection: Connection, append: Append): Promise<AppendVerdict> {
   const { stream, expectedVersion, records } = append;
-  const size = Buffer.byteLength(records.map(({ text }) => text).join(''));
-  if (size > MAX_APPEND_BYTES) {
-    throw new AppendTooLargeError(`The events take ${size} bytes, and one append holds at most ${MAX_APPEND_BYTES}.`);
-  }
+  checkAppendSize(records);
   const requests = appendRequests(stream, expectedVersion, records);
   let unanswered = 0;
 

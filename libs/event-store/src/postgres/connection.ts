@@ -1,0 +1,108 @@
+import pRetry, { type Options } from 'p-retry';
+import type { Pool, PoolClient } from 'pg';
+import { StoreUnavailableError } from '../errors.js';
+import { type Activity, explainFault, isSilence, leavesOutcomeUnknown, lostRace } from './faults.js';
+import { schemaOf } from './location.js';
+import { ATTEMPT_MS, createPool, withClient } from './pool.js';
+import { migrate } from './schema.js';
+
+/** All that one call may take: connecting, migrating, and finding out what became of a write. */
+const CALL_MS = 8_000;
+/** After a silence calls are refused for this long, or callers that queue would each sit out a time-out in turn. */
+const REST_MS = 250;
+const BACKOFF: Options = { retries: Infinity, minTimeout: 5, maxTimeout: 250, randomize: true };
+
+/** `isResent` says that an earlier run of the same work may have been committed. */
+export type PostgresWork<Result> = (client: PoolClient, isResent: boolean) => Promise<Result>;
+
+/** A pool on a ledger's schema, which connects and migrates on first use and gives faults as the store's own errors. */
+export class PostgresConnection {
+  private readonly running = new Set<Promise<unknown>>();
+  private migrated: Promise<void> | undefined;
+  private closing: Promise<void> | undefined;
+  private silence: { readonly fault: unknown; readonly restUntilMs: number } | undefined;
+
+  private constructor(
+    /** Holds only lower-case letters, digits and underscores. It is not on the search path: qualify each name. */
+    readonly schema: string,
+    private readonly pool: Pool,
+    private readonly place: string,
+  ) {}
+
+  /** Checks a `postgres://` URL. The server need not be up. */
+  static async open(url: string): Promise<PostgresConnection> {
+    const schema = schemaOf(url);
+    const { pool, place } = await createPool(url);
+    return new PostgresConnection(schema, pool, place);
+  }
+
+  /** Runs one statement or one whole transaction, again if its answer is lost. So a write must be safe to repeat. */
+  async run<Result>(activity: 'read' | 'write', work: PostgresWork<Result>): Promise<Result> {
+    const deadlineMs = performance.now() + CALL_MS;
+    this.checkUsable(activity);
+    const call = this.migrateOnce().then(() => this.runUntil(deadlineMs, activity, work));
+    this.running.add(call);
+    return call.finally(() => this.running.delete(call));
+  }
+
+  /** The pool itself, once the schema is current, for a query builder. Pass what it throws through `explain`. */
+  async readyPool(): Promise<Pool> {
+    this.checkUsable('read');
+    await this.migrateOnce();
+    return this.pool;
+  }
+
+  explain(fault: unknown, activity: 'read' | 'write'): unknown {
+    return explainFault(fault, activity, this.place, activity === 'write' && leavesOutcomeUnknown(fault));
+  }
+
+  /** Waits for the calls under way, because a pool that is ending never serves those that wait for a connection. */
+  close(): Promise<void> {
+    return (this.closing ??= Promise.allSettled(this.running).then(() => this.pool.end()));
+  }
+
+  private checkUsable(activity: Activity): void {
+    if (this.closing) throw new StoreUnavailableError('The store is closed.');
+    if (this.silence && performance.now() < this.silence.restUntilMs) {
+      throw explainFault(this.silence.fault, activity, this.place);
+    }
+  }
+
+  private migrateOnce(): Promise<void> {
+    this.migrated ??= withClient(this.pool, performance.now() + ATTEMPT_MS, (client) =>
+      migrate(client, this.schema),
+    ).catch((fault: unknown) => {
+      this.migrated = undefined;
+      throw this.giveUp(fault, 'open', false);
+    });
+    return this.migrated;
+  }
+
+  private async runUntil<Result>(deadlineMs: number, activity: Activity, work: PostgresWork<Result>): Promise<Result> {
+    let isInDoubt = false;
+    const attempt = async (): Promise<Result> => {
+      let wasSent = false;
+      const send = (client: PoolClient): Promise<Result> => {
+        wasSent = true;
+        return work(client, isInDoubt);
+      };
+      return withClient(this.pool, Math.min(deadlineMs, performance.now() + ATTEMPT_MS), send).catch(
+        (fault: unknown) => {
+          isInDoubt ||= wasSent && leavesOutcomeUnknown(fault);
+          throw fault;
+        },
+      );
+    };
+    return pRetry(attempt, {
+      ...BACKOFF,
+      shouldRetry: ({ error }) => (isInDoubt || lostRace(error)) && !this.closing && performance.now() < deadlineMs,
+    }).catch((fault: unknown) => {
+      throw this.giveUp(fault, activity, activity === 'write' && isInDoubt);
+    });
+  }
+
+  private giveUp(fault: unknown, activity: Activity, mayHaveLanded: boolean): unknown {
+    if (isSilence(fault)) this.silence = { fault, restUntilMs: performance.now() + REST_MS };
+    return explainFault(fault, activity, this.place, mayHaveLanded);
+  }
+}

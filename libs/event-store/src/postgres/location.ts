@@ -1,0 +1,27 @@
+import { StoreOpenError } from '../errors.js';
+
+const DEFAULT_SCHEMA = 'plan_ledger';
+const SCHEMA_NAME = /^(?!pg_)[a-z_][a-z\d_]{0,62}$/;
+
+/** The schema that a URL names. No refusal repeats any of the URL, which may hold a password anywhere. */
+export function schemaOf(url: string): string {
+  // The driver allows a user with no host, as in postgres://ann@/plans?host=/run/postgresql.
+  const parsed = URL.parse(url.replace('@/', '@localhost/'));
+  if (!parsed || !/^\w+:\/\//.test(url) || hasSpiltPassword(parsed)) {
+    throw new StoreOpenError(
+      'A PostgreSQL store is postgres://USER:PASSWORD@HOST:PORT/DATABASE, with any / ? # or @ in a part percent-encoded.',
+    );
+  }
+  const schema = parsed.searchParams.get('schema') ?? DEFAULT_SCHEMA;
+  if (!SCHEMA_NAME.test(schema)) {
+    throw new StoreOpenError(
+      'A schema name has 1 to 63 lower-case letters, digits and underscores, and starts with neither a digit nor "pg_".',
+    );
+  }
+  return schema;
+}
+
+/** A bare / ? or # ends the password early, and its pieces would be shown as the host, port or database. */
+function hasSpiltPassword({ pathname, searchParams, hash }: URL): boolean {
+  return hash !== '' || [pathname, ...searchParams.keys()].some((part) => part.includes('@'));
+}

@@ -1,0 +1,57 @@
+import pTimeout from 'p-timeout';
+import type { Pool, PoolClient } from 'pg';
+import { StoreOpenError } from '../errors.js';
+
+/** The longest wait for a connection and its answers together. */
+export const ATTEMPT_MS = 4_000;
+const MAX_CONNECTIONS = 10;
+
+const ignore = (): void => undefined;
+
+/** Loads the driver and connects to nothing. `place` names the database without its password. */
+export async function createPool(url: string): Promise<{ pool: Pool; place: string }> {
+  const { default: driver } = await import('pg');
+  // No setting lives in the server's session, which a pooler in transaction mode would not keep.
+  const settings = {
+    connectionString: url,
+    fallback_application_name: 'plan-ledger',
+    max: MAX_CONNECTIONS,
+    connectionTimeoutMillis: ATTEMPT_MS,
+    query_timeout: ATTEMPT_MS,
+    keepAlive: true,
+    allowExitOnIdle: true,
+  };
+  try {
+    const { host, port, database = '' } = new driver.Client(settings);
+    const pool = new driver.Pool(settings);
+    // An unheard error would end the process. The pool drops a broken connection, and its query rejects.
+    pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+    return { pool, place: `${host}:${port}/${database}` };
+  } catch (error) {
+    throw new StoreOpenError(`Cannot use the PostgreSQL URL: ${(error as Error).message}.`);
+  }
+}
+
+/** Lends a connection until the deadline. One that failed is dropped, since it may be silent or in a transaction. */
+export async function withClient<Result>(
+  pool: Pool,
+  deadlineMs: number,
+  work: (client: PoolClient) => Promise<Result>,
+): Promise<Result> {
+  const inTime = <Value>(promise: Promise<Value>): Promise<Value> =>
+    pTimeout(promise, { milliseconds: Math.max(1, deadlineMs - performance.now()) });
+
+  const connecting = pool.connect();
+  const client = await inTime(connecting).catch((fault: unknown) => {
+    connecting.then((late) => late.release(), ignore);
+    throw fault;
+  });
+  try {
+    const result = await inTime(work(client));
+    client.release();
+    return result;
+  } catch (fault) {
+    client.release(true);
+    throw fault;
+  }
+}

@@ -1,0 +1,114 @@
+import type { ClientBase } from 'pg';
+import { UnfitDatabaseError } from './faults.js';
+
+/** Entry n takes a store from format n to n + 1. Stores keep these for good: add an entry, never edit one. */
+const MIGRATIONS = [
+  (schema: string): string => `
+    CREATE TABLE ${schema}.plan_ledger_format (format integer NOT NULL);
+    INSERT INTO ${schema}.plan_ledger_format VALUES (0);
+
+    -- Writers lock this one row until they commit, so positions are in commit order and a rollback leaves no gap.
+    CREATE TABLE ${schema}.feed_head (position bigint NOT NULL);
+    INSERT INTO ${schema}.feed_head VALUES (0);
+
+    -- The body is text, because jsonb would rewrite it.
+    CREATE TABLE ${schema}.events (
+      position bigint PRIMARY KEY,
+      stream   text COLLATE "C" NOT NULL,
+      sequence bigint NOT NULL,
+      id       text NOT NULL,
+      type     text NOT NULL,
+      body     text NOT NULL,
+      UNIQUE (stream, sequence)
+    );
+
+    -- The first three arrays have an entry for each append, and the next three for each record.
+    -- Each statement of a function sees what was committed before it began, so all after the lock are current.
+    CREATE FUNCTION ${schema}.append_group(
+      streams text[], expected_versions bigint[], record_counts integer[],
+      ids text[], types text[], bodies text[], is_resent boolean
+    ) RETURNS text[] LANGUAGE plpgsql SET lock_timeout = '3s' AS $$
+    DECLARE
+      head bigint;
+      stream_version bigint;
+      records_before integer := 0;
+      verdicts text[] := '{}';
+    BEGIN
+      IF current_setting('synchronous_commit') <> 'remote_apply' THEN
+        PERFORM set_config('synchronous_commit', 'on', true);
+      END IF;
+      SELECT position INTO STRICT head FROM ${schema}.feed_head FOR UPDATE;
+
+      FOR a IN 1 .. cardinality(streams) LOOP
+        SELECT sequence INTO stream_version FROM ${schema}.events
+        WHERE stream = streams[a] ORDER BY sequence DESC LIMIT 1;
+
+        verdicts[a] := 'conflict';
+        IF coalesce(stream_version, 0) = expected_versions[a] THEN
+          FOR r IN 1 .. record_counts[a] LOOP
+            head := head + 1;
+            INSERT INTO ${schema}.events VALUES (
+              head, streams[a], expected_versions[a] + r,
+              ids[records_before + r], types[records_before + r], bodies[records_before + r]
+            );
+          END LOOP;
+          verdicts[a] := 'appended';
+        ELSIF is_resent THEN
+          PERFORM FROM ${schema}.events
+          WHERE stream = streams[a] AND sequence = expected_versions[a] + 1 AND id = ids[records_before + 1];
+          IF FOUND THEN verdicts[a] := 'appended'; END IF;
+        END IF;
+        records_before := records_before + record_counts[a];
+      END LOOP;
+
+      UPDATE ${schema}.feed_head SET position = head;
+      RETURN verdicts;
+    END $$`,
+];
+
+const SURVEY = `
+  SELECT current_setting('server_encoding') AS encoding,
+         EXISTS (SELECT FROM pg_namespace WHERE nspname = $1) AS "hasSchema",
+         ARRAY(SELECT tablename::text FROM pg_tables WHERE schemaname = $1) AS tables`;
+
+interface Survey {
+  readonly encoding: string;
+  readonly hasSchema: boolean;
+  readonly tables: readonly string[];
+}
+
+/** Brings the schema to the current format. After a failure the connection must be dropped, which rolls back. */
+export async function migrate(client: ClientBase, schema: string): Promise<void> {
+  if ((await inspect(client, schema)).format === MIGRATIONS.length) return;
+
+  // The time-out frees the lock if this node is cut off while it holds it.
+  await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '5s'`);
+  await client.query('SELECT pg_advisory_xact_lock(hashtext($1))', [`plan-ledger ${schema}`]);
+  // Looked at again under the lock, since another node may have got here first.
+  const { hasSchema, format } = await inspect(client, schema);
+  // IF NOT EXISTS would ask for a privilege that the owner of a ready-made schema may lack.
+  if (!hasSchema) await client.query(`CREATE SCHEMA "${schema}"`);
+  for (const migration of MIGRATIONS.slice(format)) await client.query(migration(`"${schema}"`));
+  await client.query(`UPDATE "${schema}".plan_ledger_format SET format = ${MIGRATIONS.length}; COMMIT`);
+}
+
+/** The format is 0 for an empty schema or none. Writes nothing, and refuses what is not ours to change. */
+async function inspect(client: ClientBase, schema: string): Promise<{ hasSchema: boolean; format: number }> {
+  const [{ encoding, hasSchema, tables }] = (await client.query(SURVEY, [schema])).rows as [Survey];
+  if (encoding !== 'UTF8') {
+    throw new UnfitDatabaseError(`the database has the encoding ${encoding}; create one with ENCODING 'UTF8'`);
+  }
+  if (tables.length === 0) return { hasSchema, format: 0 };
+  if (!tables.includes('plan_ledger_format')) {
+    throw new UnfitDatabaseError(`the schema "${schema}" holds another program's tables; name another with ?schema=`);
+  }
+
+  const { rows } = await client.query(`SELECT format FROM "${schema}".plan_ledger_format`);
+  const [{ format }] = rows as [{ format: number }];
+  if (format > MIGRATIONS.length) {
+    throw new UnfitDatabaseError(
+      `it has the newer format ${format}, and this version reads up to format ${MIGRATIONS.length}; upgrade plan-ledger`,
+    );
+  }
+  return { hasSchema, format };
+}

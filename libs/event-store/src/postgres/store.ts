@@ -1,0 +1,87 @@
+import type { AppendVerdict, EventStore, FeedRecord, NewRecord, Position, StreamRecord } from '../event-store.js';
+import { type Append, GroupCommit } from '../group-commit.js';
+import { PollingFollower } from '../polling-follower.js';
+import { PostgresConnection } from './connection.js';
+
+const POSITION = /^[1-9]\d{0,17}$/;
+
+/** The driver gives a bigint as a string. */
+type Row = Record<keyof FeedRecord, string>;
+
+export async function openPostgresStore(url: string): Promise<EventStore> {
+  return new PostgresStore(await PostgresConnection.open(url));
+}
+
+/** Every call is one unnamed statement, so it takes one round trip and needs nothing of the server's session. */
+class PostgresStore implements EventStore {
+  private readonly commits = new GroupCommit((appends) => this.commit(appends));
+  private readonly follower = new PollingFollower(this);
+
+  constructor(private readonly connection: PostgresConnection) {}
+
+  async append(stream: string, expectedVersion: number, records: readonly NewRecord[]): Promise<AppendVerdict> {
+    // The server would refuse the whole group for it.
+    if ([stream, ...records.flatMap(({ id, type, text }) => [id, type, text])].some((part) => part.includes('\0'))) {
+      throw new RangeError('PostgreSQL cannot store a raw NUL character; serialise it as \\u0000.');
+    }
+    return this.commits.append({ stream, expectedVersion, records });
+  }
+
+  async read(stream: string, afterSequence: number, limit: number): Promise<StreamRecord[]> {
+    const clauses = 'WHERE stream = $1 AND sequence > $2 ORDER BY sequence LIMIT $3';
+    const found = await this.select(clauses, [stream, afterSequence, limit]);
+    return found.map(({ sequence, text }) => ({ stream, sequence, text }));
+  }
+
+  async readFeed(after: Position | undefined, limit: number): Promise<FeedRecord[]> {
+    if (after !== undefined && !POSITION.test(after)) {
+      throw new RangeError(`${JSON.stringify(after)} is not a position in this store.`);
+    }
+    return this.select('WHERE position > $1 ORDER BY position LIMIT $2', [after ?? 0, limit]);
+  }
+
+  follow(after: Position | undefined, signal: AbortSignal): AsyncIterable<FeedRecord[]> {
+    return this.follower.follow(after, signal);
+  }
+
+  async recordAt(position: Position): Promise<FeedRecord | undefined> {
+    if (!POSITION.test(position)) return undefined;
+    return (await this.select('WHERE position = $1', [position]))[0];
+  }
+
+  async lastRecord(): Promise<FeedRecord | undefined> {
+    return (await this.select('ORDER BY position DESC LIMIT 1', []))[0];
+  }
+
+  async close(): Promise<void> {
+    this.follower.close();
+    await this.commits.close();
+    await this.connection.close();
+  }
+
+  private async select(clauses: string, values: unknown[]): Promise<FeedRecord[]> {
+    const sql = `SELECT position, stream, sequence, body AS text FROM "${this.connection.schema}".events ${clauses}`;
+    const { rows } = await this.connection.run('read', (client) => client.query<Row>(sql, values));
+    return rows.map((row) => ({ ...row, sequence: Number(row.sequence) }));
+  }
+
+  /** A group that is resent waits for its first sending's lock, then knows its own records by their ids. */
+  private async commit(appends: readonly Append[]): Promise<AppendVerdict[]> {
+    const records = appends.flatMap((append) => append.records);
+    const columns = [
+      appends.map(({ stream }) => stream),
+      appends.map(({ expectedVersion }) => expectedVersion),
+      appends.map((append) => append.records.length),
+      records.map(({ id }) => id),
+      records.map(({ type }) => type),
+      records.map(({ text }) => text),
+    ];
+    const sql = `SELECT "${this.connection.schema}".append_group($1, $2, $3, $4, $5, $6, $7) AS verdicts`;
+    const { rows } = await this.connection.run('write', (client, isResent) =>
+      client.query(sql, [...columns, isResent]),
+    );
+    const [{ verdicts }] = rows as [{ verdicts: AppendVerdict[] }];
+    if (verdicts.includes('appended')) this.follower.wake();
+    return verdicts;
+  }
+}
