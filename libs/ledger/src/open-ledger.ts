@@ -9,6 +9,9 @@ export interface Ledger extends Pick<ToolDispatcher, 'call' | 'callByName'> {
   close(): Promise<void>;
 }
 
+/** Nest logs to stdout, which is MCP's channel, and would end the process where it can throw. */
+export const QUIET = { logger: false, abortOnError: false } as const;
+
 @Module({})
 class StandaloneModule {}
 
@@ -16,8 +19,7 @@ class StandaloneModule {}
 export async function openLedger(options: LedgerOptions = {}): Promise<Ledger> {
   const app = await NestFactory.createApplicationContext(
     { module: StandaloneModule, imports: [CqrsModule.forRoot(), PlanLedgerModule.forRoot(options)] },
-    // Nest logs to stdout, which is MCP's channel.
-    { logger: false, abortOnError: false },
+    QUIET,
   );
   const tools = app.get(ToolDispatcher);
   return { call: tools.call.bind(tools), callByName: tools.callByName.bind(tools), close: () => app.close() };

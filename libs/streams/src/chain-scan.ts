@@ -35,7 +35,8 @@ export class ChainScan {
 
   /** Scans to the end, for the heads and the damage alone. */
   async finish(onProgress?: (events: number) => void): Promise<this> {
-    for await (const _ of this.pages()) onProgress?.(this.events);
+    const pages = this.pages();
+    while (!(await pages.next()).done) onProgress?.(this.events);
     return this;
   }
 

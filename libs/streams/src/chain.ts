@@ -1,10 +1,7 @@
 import { hash as digest } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
-import { AppendTooLargeError, type NewRecord, StoreUnavailableError } from '#event-store';
+import { checkAppendSize, type NewRecord, StoreUnavailableError } from '#event-store';
 import { type Append, EVENT_FORMAT, type Fact, type Head, type Recorded } from './envelope.js';
-
-/** The same on every store, so that any ledger can be copied to any other. EventStoreDB takes 1 MiB with overhead. */
-export const MAX_APPEND_BYTES = 900 * 1024;
 
 const DAMAGE = {
   unreadable: 'is not a readable event',
@@ -46,13 +43,7 @@ export function seal(head: Head, append: Append, at: string, newId: () => string
     previousHash = hashOf(event);
     return { id, type, text: JSON.stringify({ ...event, hash: previousHash }) };
   });
-
-  const bytes = records.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
-  if (bytes > MAX_APPEND_BYTES) {
-    throw new AppendTooLargeError(
-      `This call would write ${bytes} bytes of events, and the limit is ${MAX_APPEND_BYTES}.`,
-    );
-  }
+  checkAppendSize(records);
   return records;
 }
 
