@@ -4,7 +4,11 @@ const mayImport = {
   tools: ['plan', 'streams'],
   'event-store': [],
   streams: ['event-store'],
-  ledger: ['plan', 'tools', 'event-store', 'streams'],
+  projections: ['plan', 'tools', 'event-store', 'streams'],
+  access: ['plan', 'event-store', 'streams'],
+  ledger: ['plan', 'tools', 'event-store', 'streams', 'projections'],
+  api: ['plan', 'tools', 'event-store', 'ledger'],
+  client: ['plan', 'tools'],
   mcp: ['plan', 'tools', 'event-store', 'streams', 'ledger'],
 };
 

@@ -100,7 +100,7 @@ describe('the history', () => {
       recordsRead += records.length;
       return records;
     };
-    const agent = talkTo(await ledgers.open({ store: withMethods(store, { read }) }));
+    const agent = talkTo(await ledgers.open({ eventStore: withMethods(store, { read }) }));
     await agent.create(...Array.from({ length: 600 }, () => row('A')));
     recordsRead = 0;
     await agent.ok('update_plan_item', { ...at(1, { notes: 'n' }), idempotencyKey: 'k' });

@@ -101,7 +101,7 @@ describe('retries are safe', () => {
       if (losesReply) throw new StoreUnavailableError('The line went dead.', true);
       return verdict;
     };
-    const agent = talkTo(await ledgers.open({ store: withMethods(store, { append }) }));
+    const agent = talkTo(await ledgers.open({ eventStore: withMethods(store, { append }) }));
     await agent.create(row('A'));
     const input = { item: row('B'), idempotencyKey: 'k' };
 

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
+import type { PlanState } from '#plan';
 
 /** Who makes a call, and what their connection knows. */
 export interface Caller {
@@ -7,6 +8,9 @@ export interface Caller {
   readonly actor?: string;
   /** The conversation of calls that name none: a UUID, or any name. */
   readonly conversation?: string;
+  /** Keeps the caller to one conversation, by its UUID, and to the descendants of that conversation's plans. */
+  readonly scope?: string;
+  /** @internal */
   readonly affinity?: PlanAffinity;
   readonly signal?: AbortSignal;
 }
@@ -14,6 +18,14 @@ export interface Caller {
 const ACTOR_CHARACTERS = 200;
 
 export const actorOf = ({ actor = 'orchestrator' }: Caller): string => actor.slice(0, ACTOR_CHARACTERS).toWellFormed();
+
+/** A plan out of the caller's reach is treated as one that does not exist. */
+export function reaches({ scope }: Caller, plan: PlanState | undefined): plan is PlanState {
+  return (
+    plan !== undefined &&
+    (scope === undefined || scope === plan.conversationId || plan.ancestorConversationIds.includes(scope))
+  );
+}
 
 /**
  * Two terminals in one directory share a conversation. So each stays with the plan that it last created, or else

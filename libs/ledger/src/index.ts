@@ -1,3 +1,12 @@
+export * from './bus/events.js';
+export { GetPlan } from './bus/get-plan.js';
+export * from './bus/messages.js';
+export { ToolDispatcher } from './bus/tool-dispatcher.js';
 export { type Caller, directoryConversation, PlanAffinity } from './caller.js';
-export { type Ledger, openLedger } from './open-ledger.js';
-export type { LedgerOptions } from './plan-ledger.module.js';
+export { refusalOfFault } from './faults.js';
+export { type Ledger, openLedger, QUIET } from './open-ledger.js';
+export type { LedgerOptions } from './options.js';
+export { PlanLedgerModule } from './plan-ledger.module.js';
+export { conversationIdOf } from './plans/identity.js';
+export { PlanFeed, type SubscribeOptions, type Subscription } from './plans/plan-feed.js';
+export { EVENT_STORE, WORLD } from './tokens.js';

@@ -1,10 +1,14 @@
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { CqrsModule } from '@nestjs/cqrs';
+import { type Command, CommandBus, CqrsModule, Query, QueryBus } from '@nestjs/cqrs';
 import { ToolDispatcher } from './bus/tool-dispatcher.js';
-import { type LedgerOptions, PlanLedgerModule } from './plan-ledger.module.js';
+import type { LedgerOptions } from './options.js';
+import { PlanLedgerModule } from './plan-ledger.module.js';
+import { PlanFeed } from './plans/plan-feed.js';
 
-export interface Ledger extends Pick<ToolDispatcher, 'call' | 'callByName'> {
+export interface Ledger extends Pick<ToolDispatcher, 'call' | 'callByName'>, Pick<PlanFeed, 'subscribe'> {
+  /** Sends a command or a query down its bus. */
+  execute<Result>(message: Command<Result> | Query<Result>): Promise<Result>;
   /** Answers the calls in flight, then closes the store. */
   close(): Promise<void>;
 }
@@ -22,5 +26,13 @@ export async function openLedger(options: LedgerOptions = {}): Promise<Ledger> {
     QUIET,
   );
   const tools = app.get(ToolDispatcher);
-  return { call: tools.call.bind(tools), callByName: tools.callByName.bind(tools), close: () => app.close() };
+  const feed = app.get(PlanFeed);
+  const [commands, queries] = [app.get(CommandBus), app.get(QueryBus)];
+  return {
+    execute: (message) => (message instanceof Query ? queries.execute(message) : commands.execute(message)),
+    subscribe: feed.subscribe.bind(feed),
+    call: tools.call.bind(tools),
+    callByName: tools.callByName.bind(tools),
+    close: () => app.close(),
+  };
 }

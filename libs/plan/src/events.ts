@@ -65,4 +65,5 @@ export type PlanEvent = PlanCreated | PlanClosed | ItemAdded | ItemMoved | ItemC
 export interface Stamp {
   readonly at: string;
   readonly revision: number;
+  readonly actor?: string;
 }

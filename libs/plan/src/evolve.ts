@@ -5,10 +5,10 @@ import { ITEM_STATUSES, type ItemState, type ItemStatus, type PlanState } from '
 const STATUS_AFTER = new Map<string, ItemStatus>(ITEM_STATUSES.map((status) => [STATUS_EVENTS[status], status]));
 
 /** The plan after one more event. It judges nothing: what was recorded has happened. */
-export function evolve(plan: PlanState | undefined, event: PlanEvent, { at, revision }: Stamp): PlanState {
-  if (event.type === 'PlanCreated') return created(event, at);
+export function evolve(plan: PlanState | undefined, event: PlanEvent, { at, revision, actor }: Stamp): PlanState {
+  if (event.type === 'PlanCreated') return { ...created(event, at), createdBy: actor, updatedBy: actor };
   if (!plan) throw new Error(`${event.type} comes before PlanCreated`);
-  return { ...plan, ...changesOf(plan, event, at), revision, updatedAt: at };
+  return { ...plan, ...changesOf(plan, event, at), revision, updatedAt: at, updatedBy: actor };
 }
 
 function created({ data }: PlanCreated, at: string): PlanState {
@@ -48,6 +48,7 @@ function evolveItem(item: ItemState, { type, data }: ItemChanged, at: string): I
     startedAt: status === 'pending' ? undefined : startedAt,
     completedAt: type === 'ItemCompleted' ? at : item.completedAt,
     touchedAt: at,
+    waitingSince: status === 'waiting' ? (item.waitingSince ?? at) : undefined,
     outcomeIsFinal: item.outcomeIsFinal || (status === 'completed' && data.outcome !== undefined),
   };
 }

@@ -72,6 +72,7 @@ export interface Plan {
 /** An item as the rules see it. Its position is its place in the list, so that a move touches no other item. */
 export interface ItemState extends Omit<Item, 'position'> {
   readonly touchedAt: string;
+  readonly waitingSince?: string;
   /** The outcome was stated at or after completion, and not just carried over. */
   readonly outcomeIsFinal: boolean;
 }
@@ -87,6 +88,9 @@ export interface PlanState extends Omit<Plan, 'items'> {
   readonly ordinal: number;
   /** The conversations of this plan's parent, its parent's parent and so on, topmost first. */
   readonly ancestorConversationIds: readonly string[];
+  /** Actors, known once the events are recorded. */
+  readonly createdBy?: string;
+  readonly updatedBy?: string;
   readonly items: readonly ItemState[];
   readonly removed?: RemovedItems;
 }

@@ -5,3 +5,4 @@ export { type KeyUse, type Mode, Repository, type Snapshot, type Verdict } from 
 export { REAL_WORLD, type World } from './world.js';
 export { ChainScan } from './chain-scan.js';
 export { copyLedger, type CopyReport } from './copy.js';
+export { type Cursor, cursorOf, FEED_START, resolveCursor } from './cursor.js';

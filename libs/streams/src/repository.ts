@@ -73,6 +73,12 @@ export class Repository<State, Event extends Fact> {
     return this.cache.get(stream) ?? this.read(stream);
   }
 
+  /** The stream at this sequence or later, which for this process's own appends takes no read. */
+  async readAtLeast(stream: string, sequence: number): Promise<Snapshot<State>> {
+    const warm = this.cache.peek(stream);
+    return warm && warm.sequence >= sequence ? warm : this.read(stream);
+  }
+
   /** Decides on the stream's state, and appends. `decide` runs again whenever that state proves stale. */
   transact<Answer>(
     stream: string,

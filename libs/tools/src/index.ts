@@ -5,3 +5,7 @@ export { nearest } from './input/spelling.js';
 export * from './results.js';
 export * from './table.js';
 export { resultText } from './text.js';
+export { decode } from './input/decode.js';
+export { publishedSchema } from './input/shape.js';
+export * from './queries.js';
+export { SCHEMAS } from './schemas.js';

@@ -1,5 +1,5 @@
 import { v5 as uuidV5 } from 'uuid';
-import { UUID } from '#tools';
+import { type FeedEntry, type RecordedPlanEvent, UUID } from '#tools';
 
 // Stored plans are found by these derivations, so none of them may ever change.
 const NAMED_CONVERSATIONS = '6f1c0b52-8d3e-4c57-9a41-2e7b5d90c8a3';
@@ -18,3 +18,10 @@ export const planIdOf = (conversationId: string, ordinal: number): string =>
   uuidV5(String(ordinal), Buffer.from(conversationId.replaceAll('-', ''), 'hex'));
 
 export const streamOfPlan = (planId: string): string => STREAM_PREFIX + planId;
+
+export const isPlanStream = (stream: string): boolean => stream.startsWith(STREAM_PREFIX);
+
+export const withPlanId = (event: RecordedPlanEvent): FeedEntry['event'] => ({
+  ...event,
+  planId: event.stream.slice(STREAM_PREFIX.length),
+});

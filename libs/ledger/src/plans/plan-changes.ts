@@ -10,12 +10,12 @@ import {
 } from '#plan';
 import type { KeyUse, Mode, Verdict, World } from '#streams';
 import type { ChangeResult, ChangeTool } from '#tools';
-import { actorOf, type Caller } from '../caller.js';
+import { actorOf, type Caller, reaches } from '../caller.js';
 import { WORLD } from '../tokens.js';
 import { changeResult } from './change-result.js';
 import { callOf, findKeyUse, Idempotency, type ToolCall } from './idempotency.js';
 import { streamOfPlan } from './identity.js';
-import { type Address, checkAddress, noActivePlan, PlanLocator } from './plan-locator.js';
+import { type Address, checkAddress, checkReach, noActivePlan, PlanLocator } from './plan-locator.js';
 import { PlanRepository, type PlanSnapshot } from './plan-repository.js';
 
 export interface ChangeRequest {
@@ -65,6 +65,8 @@ export class PlanChanges {
       if (outcome) return outcome;
 
       const latest = await this.locator.latestIn(conversationId);
+      const outOfReach = checkReach(request.caller, conversationId, latest?.state);
+      if (outOfReach) return outOfReach;
       if (latest?.state.status === 'active') {
         planId = latest.state.id;
         continue;
@@ -89,7 +91,7 @@ export class PlanChanges {
       stream,
       (snapshot, at) => {
         const plan = snapshot.state;
-        if (!plan || (onlyIfActive && plan.status !== 'active')) return { answer: undefined };
+        if (!reaches(request.caller, plan) || (onlyIfActive && plan.status !== 'active')) return { answer: undefined };
         const settled = checkAddress(plan, request.input) ?? findKeyUse(call, [snapshot, ...earlier]);
         return settled ? { answer: settled } : this.decide(plan, at, call, request);
       },

@@ -12,7 +12,7 @@ import {
 } from '#plan';
 import type { Mode, World } from '#streams';
 import type { ChangeResult, ToolArguments } from '#tools';
-import { actorOf, type Caller } from '../caller.js';
+import { actorOf, type Caller, reaches } from '../caller.js';
 import { WORLD } from '../tokens.js';
 import { changeResult } from './change-result.js';
 import { callOf, findKeyUse, Idempotency } from './idempotency.js';
@@ -22,6 +22,13 @@ import { PlanRepository } from './plan-repository.js';
 
 type Input = ToolArguments<'create_plan'>;
 type Outcome = ChangeResult | Refusal;
+
+const OTHER_CONVERSATION: Refusal = {
+  code: 'FORBIDDEN',
+  message:
+    'You are kept to one conversation, and cannot start a plan in another. Leave conversationId out; for a second plan beside your own, give it a parent.',
+  path: 'conversationId',
+};
 
 /** Starts a conversation's next plan. No transaction spans two streams, so each step may find that it lost a race. */
 @Injectable()
@@ -34,6 +41,8 @@ export class PlanCreation {
   ) {}
 
   async create(input: Input, caller: Caller, mode: Mode): Promise<Outcome> {
+    if (caller.scope !== undefined && (input.conversationId ?? caller.scope) !== caller.scope)
+      return OTHER_CONVERSATION;
     const named = await this.namedConversation(input, caller);
     const conversationId = named ?? this.newConversation(input, caller);
     let outcome: Outcome | undefined;
@@ -59,7 +68,7 @@ export class PlanCreation {
   private newConversation({ idempotencyKey, parent }: Input, caller: Caller): string {
     return idempotencyKey === undefined
       ? this.world.newId()
-      : keyedConversationId(actorOf(caller), parent?.planId, idempotencyKey);
+      : keyedConversationId(actorOf(caller), caller.scope, parent?.planId, idempotencyKey);
   }
 
   /** Gives nothing if another writer got in between. */
@@ -77,7 +86,7 @@ export class PlanCreation {
       findKeyUse(call, [latest, ...(await this.idempotency.plansBefore(latest.state))]);
     if (use) return this.idempotency.replay(call, use);
 
-    const parent = input.parent && (await this.findParent(input.parent));
+    const parent = input.parent && (await this.findParent(input.parent, caller));
     if (parent && isRefusal(parent)) return parent;
 
     const ordinal = (latest?.state.ordinal ?? 0) + 1;
@@ -100,9 +109,9 @@ export class PlanCreation {
     return this.start(data, input, caller, mode);
   }
 
-  private async findParent({ planId, itemId }: PlanParent): Promise<PlanState | Refusal> {
+  private async findParent({ planId, itemId }: PlanParent, caller: Caller): Promise<PlanState | Refusal> {
     const { state: plan } = await this.plans.read(streamOfPlan(planId));
-    if (!plan) return planNotFound(planId, 'parent.planId');
+    if (!reaches(caller, plan)) return planNotFound(planId, 'parent.planId');
     const item = checkChangeable(plan) ?? findVisibleItem(plan, itemId, 'parent.itemId');
     return isRefusal(item) ? item : plan;
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { findItem, type PlanState, type Refusal } from '#plan';
-import type { Caller } from '../caller.js';
+import { type Caller, reaches } from '../caller.js';
 import { conversationIdOf, planIdOf, streamOfPlan } from './identity.js';
 import { PlanRepository, type PlanSnapshot } from './plan-repository.js';
 
@@ -65,9 +65,13 @@ export class PlanLocator {
   async find(address: Address, caller: Caller): Promise<FoundPlan | Refusal | undefined> {
     const destination = this.destinationOf(address, caller);
     if (!destination) return this.conversationRequired();
-    if ('conversationId' in destination) return this.latestIn(destination.conversationId);
+    if ('conversationId' in destination) {
+      const latest = await this.latestIn(destination.conversationId);
+      return checkReach(caller, destination.conversationId, latest?.state) ?? latest;
+    }
     const snapshot = await this.plans.read(streamOfPlan(destination.planId));
-    if (!isFound(snapshot)) return this.notFound(destination.planId, address, caller);
+    if (!isFound(snapshot) || !reaches(caller, snapshot.state))
+      return this.notFound(destination.planId, address, caller);
     return checkAddress(snapshot.state, address) ?? snapshot;
   }
 
@@ -109,6 +113,13 @@ export function checkAddress(plan: PlanState, { conversationId }: Address): Refu
     message: `Plan ${plan.id} is not in conversation ${conversationId}. Send only the one of the two ids that you mean.`,
     path: 'conversationId',
   };
+}
+
+/** Whether a conversation out of reach has a plan is not for the caller to learn. */
+export function checkReach(caller: Caller, conversationId: string, latest: PlanState | undefined): Refusal | undefined {
+  if (caller.scope === undefined || caller.scope === conversationId || reaches(caller, latest)) return undefined;
+  const message = `No plan in conversation ${conversationId} is within your reach. Leave conversationId out to use your own.`;
+  return { code: 'PLAN_NOT_FOUND', message, path: 'conversationId' };
 }
 
 export function planNotFound(planId: string, path = 'planId'): Refusal {

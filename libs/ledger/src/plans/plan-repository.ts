@@ -1,18 +1,30 @@
-import { Inject, Injectable } from '@nestjs/common';
-import type { EventStore } from '#event-store';
+import { Inject, Injectable, Logger } from '@nestjs/common';
+import { EventBus } from '@nestjs/cqrs';
+import type { EventStore, NewRecord } from '#event-store';
 import { evolve, type PlanEvent, type PlanState } from '#plan';
 import { Repository, type Snapshot, type World } from '#streams';
+import type { RecordedPlanEvent } from '#tools';
+import { busEventOf } from '../bus/events.js';
 import { EVENT_STORE, WORLD } from '../tokens.js';
+import { withPlanId } from './identity.js';
 
 export type PlanSnapshot = Snapshot<PlanState>;
 
 @Injectable()
 export class PlanRepository extends Repository<PlanState, PlanEvent> {
-  constructor(@Inject(EVENT_STORE) store: EventStore, @Inject(WORLD) world: World) {
+  constructor(@Inject(EVENT_STORE) store: EventStore, @Inject(WORLD) world: World, eventBus: EventBus) {
     super({
       store,
       world,
       evolve: (plan, event) => evolve(plan, event, event),
+      // The write has landed, so a host's publisher that fails must not fail the call.
+      onCommitted: (records) =>
+        void publish(eventBus, records).catch((error: unknown) => Logger.error(error, 'PlanLedger')),
     });
   }
+}
+
+/** Parsed afresh, so that no listener holds a part of the warm state. */
+async function publish(eventBus: EventBus, records: readonly NewRecord[]): Promise<void> {
+  await eventBus.publishAll(records.map(({ text }) => busEventOf(withPlanId(JSON.parse(text) as RecordedPlanEvent))));
 }

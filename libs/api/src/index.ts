@@ -1,0 +1,31 @@
+// What `plan-ledger` exports. Whatever is here is promised to users for good, so add to it on purpose.
+
+export { StoreOpenError, StoreUnavailableError } from '#event-store';
+export {
+  type Caller,
+  type Ledger,
+  type LedgerOptions,
+  openLedger,
+  PlanFeed,
+  PlanLedgerModule,
+  type SubscribeOptions,
+  type Subscription,
+} from '#ledger';
+export { AddPlanItem, ClosePlan, CreatePlan, ReplacePlanItems, UpdatePlanItem, UpdatePlanItems } from '#ledger';
+export { GetActivePlan, GetPlan, GetPlanHistory } from '#ledger';
+export {
+  ItemAdded,
+  ItemBlocked,
+  ItemCompleted,
+  ItemEdited,
+  ItemMoved,
+  ItemRemoved,
+  ItemReset,
+  ItemSkipped,
+  ItemStarted,
+  ItemWaiting,
+  PlanClosed,
+  PlanCreated,
+} from '#ledger';
+export type { Item, ItemStatus, Outcome, Plan, RefusalCode, Warning } from '#plan';
+export type { FeedEntry, PlanSummary, RecordedPlanEvent, Refused, ToolInput, ToolName, ToolOutput } from '#tools';

@@ -1,0 +1,43 @@
+import type * as Plan from '#plan';
+import type { Recorded } from '#streams';
+import type { FeedEntry } from '#tools';
+
+type Published<Event extends Plan.PlanEvent> = Recorded<Event> & { readonly planId: string };
+type Changed<Type extends Plan.ItemChanged['type']> = Plan.ItemChanged & { readonly type: Type };
+
+/** A base class whose instances have the fields of a recorded event, since `@EventsHandler` matches by class. */
+function eventClass<Event extends Plan.PlanEvent>(): new (event: Published<Event>) => Published<Event> {
+  return function (this: object, event: object) {
+    Object.assign(this, event);
+  } as never;
+}
+
+export class PlanCreated extends eventClass<Plan.PlanCreated>() {}
+export class PlanClosed extends eventClass<Plan.PlanClosed>() {}
+export class ItemAdded extends eventClass<Plan.ItemAdded>() {}
+export class ItemMoved extends eventClass<Plan.ItemMoved>() {}
+export class ItemStarted extends eventClass<Changed<'ItemStarted'>>() {}
+export class ItemWaiting extends eventClass<Changed<'ItemWaiting'>>() {}
+export class ItemCompleted extends eventClass<Changed<'ItemCompleted'>>() {}
+export class ItemBlocked extends eventClass<Changed<'ItemBlocked'>>() {}
+export class ItemSkipped extends eventClass<Changed<'ItemSkipped'>>() {}
+export class ItemRemoved extends eventClass<Changed<'ItemRemoved'>>() {}
+export class ItemReset extends eventClass<Changed<'ItemReset'>>() {}
+export class ItemEdited extends eventClass<Changed<'ItemEdited'>>() {}
+
+const CLASSES: Record<Plan.PlanEvent['type'], new (event: never) => object> = {
+  PlanCreated,
+  PlanClosed,
+  ItemAdded,
+  ItemMoved,
+  ItemStarted,
+  ItemWaiting,
+  ItemCompleted,
+  ItemBlocked,
+  ItemSkipped,
+  ItemRemoved,
+  ItemReset,
+  ItemEdited,
+};
+
+export const busEventOf = (event: FeedEntry['event']): object => new CLASSES[event.type](event as never);

@@ -1,0 +1,17 @@
+import { ConfigurableModuleBuilder } from '@nestjs/common';
+import type { EventStore } from '#event-store';
+import type { World } from '#streams';
+
+export interface LedgerOptions {
+  /** `sqlite:PATH`, `postgres://…` or `esdb://…`. The default is a file in the user's data folder. */
+  readonly store?: string;
+  /** Where the read models live, `sqlite:PATH` or `postgres://…`: by default in the store, or for EventStoreDB in a local file. */
+  readonly readModels?: string;
+  /** @internal An open store in place of `store`, which the ledger then owns. */
+  readonly eventStore?: EventStore;
+  /** @internal */
+  readonly world?: World;
+}
+
+export const { ConfigurableModuleClass, MODULE_OPTIONS_TOKEN: LEDGER_OPTIONS } =
+  new ConfigurableModuleBuilder<LedgerOptions>().setClassMethodName('forRoot').build();

@@ -1,0 +1,77 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { EventStore, FeedRecord, Position } from '#event-store';
+import type { PlanEvent, Refusal } from '#plan';
+import { cursorOf, HistoryCorruptError, resolveCursor, unseal } from '#streams';
+import { type FeedEntry, type Refused, refused } from '#tools';
+import { type Caller, reaches } from '../caller.js';
+import { refusalOfFault } from '../faults.js';
+import { EVENT_STORE } from '../tokens.js';
+import { isPlanStream, withPlanId } from './identity.js';
+import { PlanRepository } from './plan-repository.js';
+
+export interface SubscribeOptions {
+  /** A saved cursor, or `'start'` for the whole history. Without one, the subscription starts now. */
+  readonly after?: string;
+  /** Ends the subscription, as does leaving the loop or closing the ledger. */
+  readonly signal?: AbortSignal;
+}
+
+/** Every plan event that any process commits, once and in order. It reads no faster than it is consumed. */
+export interface Subscription extends AsyncIterable<FeedEntry> {
+  readonly ok: true;
+  /** Where it starts. */
+  readonly cursor: string;
+}
+
+const BAD_CURSOR: Refusal = {
+  code: 'INVALID_INPUT',
+  message:
+    'The cursor does not fit this store: it is malformed, or was saved before a copy or a restore. Resume from "start", or from now with no cursor.',
+  path: 'after',
+};
+
+/** The public feed. It carries plans' events and no others, since tokens are events too. */
+@Injectable()
+export class PlanFeed {
+  constructor(
+    @Inject(EVENT_STORE) private readonly store: EventStore,
+    private readonly plans: PlanRepository,
+  ) {}
+
+  async subscribe(
+    { after, signal = new AbortController().signal }: SubscribeOptions = {},
+    caller: Caller = {},
+  ): Promise<Subscription | Refused> {
+    try {
+      const cursor = after ?? cursorOf(await this.store.lastRecord());
+      const start = await resolveCursor(this.store, cursor);
+      if (!start) return refused(BAD_CURSOR);
+      const entries = this.entries(start.after, signal, caller);
+      return { ok: true, cursor, [Symbol.asyncIterator]: () => entries };
+    } catch (error) {
+      return refused(refusalOfFault(error));
+    }
+  }
+
+  private async *entries(after: Position | undefined, signal: AbortSignal, caller: Caller): AsyncGenerator<FeedEntry> {
+    for await (const records of this.store.follow(after, signal)) {
+      for (const record of records) {
+        if (signal.aborted) return;
+        const entry = isPlanStream(record.stream) && (await this.entryOf(record, caller));
+        if (entry) yield entry;
+      }
+    }
+  }
+
+  /** A damaged event is passed over: its own plan says so when read, and it must not hold up all the others. */
+  private async entryOf(record: FeedRecord, caller: Caller): Promise<FeedEntry | undefined> {
+    const { stream, sequence, text } = record;
+    try {
+      if (caller.scope !== undefined && !reaches(caller, (await this.plans.recall(stream)).state)) return undefined;
+      return { cursor: cursorOf(record), event: withPlanId(unseal<PlanEvent>(stream, sequence, text)) };
+    } catch (error) {
+      if (error instanceof HistoryCorruptError) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import { evolve, isRefusal, type PlanState, type Refusal, viewPlan } from '#plan';
+import type { PlanResult, QueryInput } from '#tools';
+import type { Caller } from '../caller.js';
+import { PlanLocator, planNotFound } from './plan-locator.js';
+import { PlanRepository } from './plan-repository.js';
+
+/** A plan by its id: as it stands, or exactly as a read gave it at an earlier revision or time. */
+@Injectable()
+export class PlanReplay {
+  constructor(
+    private readonly plans: PlanRepository,
+    private readonly locator: PlanLocator,
+  ) {}
+
+  async plan({ planId, revision, at }: QueryInput<'getPlan'>, caller: Caller): Promise<PlanResult | Refusal> {
+    const found = (await this.locator.find({ planId }, { scope: caller.scope })) ?? planNotFound(planId);
+    if (isRefusal(found)) return found;
+    const { state: latest, stream } = found;
+    if (revision !== undefined && revision > latest.revision) {
+      const message = `The plan has no revision ${revision}. Its revisions run from 1 to ${latest.revision}.`;
+      return { code: 'INVALID_INPUT', message, path: 'revision', revision: latest.revision };
+    }
+
+    const isLater = (event: { revision: number; at: string }): boolean =>
+      event.revision > (revision ?? Infinity) || (at !== undefined && Date.parse(event.at) > Date.parse(at));
+    if (!isLater({ revision: latest.revision, at: latest.updatedAt })) return { ok: true, plan: viewPlan(latest) };
+
+    let plan: PlanState | undefined;
+    for await (const { event } of this.plans.history(stream)) {
+      if (isLater(event)) break;
+      plan = evolve(plan, event, event);
+    }
+    if (plan) return { ok: true, plan: viewPlan(plan) };
+    return {
+      code: 'PLAN_NOT_FOUND',
+      message: `The plan did not exist yet at that time. It was created at ${latest.createdAt}.`,
+      path: 'at',
+    };
+  }
+}
