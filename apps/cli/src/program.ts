@@ -1,5 +1,6 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import type { Invocation } from './invocation.js';
+import { notBlank, SERVER_OPTIONS } from './options.js';
 import { escapeLines } from './views/escape.js';
 
 const EXAMPLES = `
@@ -42,6 +43,12 @@ export function createProgram(version: string): Command {
     .description('serve the tools to an agent, over MCP on stdio')
     .action(lazily(() => import('./commands/mcp.js')));
 
+  const serve = program
+    .command('serve')
+    .description('serve MCP, REST and events over HTTP')
+    .action(lazily(() => import('./commands/serve.js')));
+  for (const option of SERVER_OPTIONS) serve.addOption(option);
+
   program
     .command('call')
     .description('call one tool, as an agent would')
@@ -74,10 +81,4 @@ export function createProgram(version: string): Command {
     .action(lazily(() => import('./commands/demo.js')));
 
   return program;
-}
-
-/** An unset shell variable must not quietly select the default. */
-function notBlank(value: string): string {
-  if (value.trim() === '') throw new InvalidArgumentError('It must not be blank.');
-  return value;
 }

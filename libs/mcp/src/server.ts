@@ -25,7 +25,7 @@ const MISNAMED_CONVERSATION: Refused = {
 let tools: Tool[] | undefined;
 
 /** The table of tools as an MCP server. It is cheap enough to make one for each request. */
-export function createMcpServer(ledger: Ledger, connection: Connection): Server {
+export function createMcpServer(ledger: Pick<Ledger, 'callByName'>, connection: Connection): Server {
   const server = new Server(
     { name: 'plan-ledger', title: 'Plan Ledger', version: connection.version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },

@@ -25,6 +25,12 @@ export const QUERY_SCHEMAS = {
     limit: countedUpTo(1, 1000).describe('50 unless given; at most 1,000.').optional(),
     cursor: identifier().describe('The nextCursor of the page before.').optional(),
   }),
+  events: z.strictObject({
+    after: identifier()
+      .describe('A cursor to resume behind, or "start". Without one, the stream starts now.')
+      .optional(),
+    planId: planId.describe("Only this plan's events.").optional(),
+  }),
   getPlan: z
     .strictObject({
       planId,

@@ -32,6 +32,8 @@ export const TOOL_NAMES = Object.keys(SCHEMAS) as readonly ToolName[];
 
 export const isToolName = (name: string): name is ToolName => Object.hasOwn(SCHEMAS, name);
 
+export const isReadOnly = (name: ToolName): boolean => DESCRIPTIONS[name].annotations.readOnlyHint;
+
 export function listTools(): ListedTool[] {
   return TOOL_NAMES.map((name) => ({ name, ...DESCRIPTIONS[name], inputSchema: publishedSchema(SCHEMAS[name]) }));
 }

@@ -2,10 +2,10 @@ import { directoryConversation } from '#ledger';
 import { serveOnStdio } from '#mcp';
 import { withLedger } from '../connection.js';
 import type { Invocation } from '../invocation.js';
+import { askedToStop } from '../signals.js';
 
 export async function run({ options, version }: Invocation): Promise<void> {
-  // A second signal of the same kind finds no listener, and ends the process at once.
-  const signalled = new Promise((resolve) => process.once('SIGTERM', resolve).once('SIGINT', resolve));
+  const signalled = askedToStop();
 
   await withLedger(options, async ({ ledger, store, conversation }) => {
     const server = serveOnStdio(ledger, { version, conversation, fallback: directoryConversation(store) });

@@ -6,12 +6,14 @@ import { type FeedEntry, type Refused, refused } from '#tools';
 import { type Caller, reaches } from '../caller.js';
 import { refusalOfFault } from '../faults.js';
 import { EVENT_STORE } from '../tokens.js';
-import { isPlanStream, withPlanId } from './identity.js';
+import { isPlanStream, streamOfPlan, withPlanId } from './identity.js';
 import { PlanRepository } from './plan-repository.js';
 
 export interface SubscribeOptions {
   /** A saved cursor, or `'start'` for the whole history. Without one, the subscription starts now. */
   readonly after?: string;
+  /** Only this plan's events. */
+  readonly planId?: string;
   /** Ends the subscription, as does leaving the loop or closing the ledger. */
   readonly signal?: AbortSignal;
 }
@@ -39,25 +41,31 @@ export class PlanFeed {
   ) {}
 
   async subscribe(
-    { after, signal = new AbortController().signal }: SubscribeOptions = {},
+    { after, planId, signal = new AbortController().signal }: SubscribeOptions = {},
     caller: Caller = {},
   ): Promise<Subscription | Refused> {
     try {
       const cursor = after ?? cursorOf(await this.store.lastRecord());
       const start = await resolveCursor(this.store, cursor);
       if (!start) return refused(BAD_CURSOR);
-      const entries = this.entries(start.after, signal, caller);
+      const entries = this.entries(start.after, signal, caller, planId && streamOfPlan(planId.toLowerCase()));
       return { ok: true, cursor, [Symbol.asyncIterator]: () => entries };
     } catch (error) {
       return refused(refusalOfFault(error));
     }
   }
 
-  private async *entries(after: Position | undefined, signal: AbortSignal, caller: Caller): AsyncGenerator<FeedEntry> {
+  private async *entries(
+    after: Position | undefined,
+    signal: AbortSignal,
+    caller: Caller,
+    onlyStream?: string,
+  ): AsyncGenerator<FeedEntry> {
     for await (const records of this.store.follow(after, signal)) {
       for (const record of records) {
         if (signal.aborted) return;
-        const entry = isPlanStream(record.stream) && (await this.entryOf(record, caller));
+        const isWanted = onlyStream ? record.stream === onlyStream : isPlanStream(record.stream);
+        const entry = isWanted && (await this.entryOf(record, caller));
         if (entry) yield entry;
       }
     }

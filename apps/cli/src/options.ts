@@ -1,0 +1,36 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+/** An unset shell variable must not quietly select the default. */
+export function notBlank(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It must not be blank.');
+  return value;
+}
+
+export const wholeNumber =
+  (least: number, most = 1_000_000) =>
+  (value: string): number => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+
+/** An option that can also be set in the environment: `--max-in-flight` as PLAN_LEDGER_MAX_IN_FLIGHT. */
+export function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`PLAN_LEDGER_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+export const SERVER_OPTIONS = [
+  setting('--host <host>', 'the address to listen on; beyond loopback needs a token')
+    .default('127.0.0.1')
+    .argParser(notBlank),
+  setting('--port <port>', 'the port; 0 picks a free one').default(7526).argParser(wholeNumber(0, 65_535)),
+  setting('--max-in-flight <calls>', 'more calls than this at once are answered with 503')
+    .default(1024)
+    .argParser(wholeNumber(1)),
+  setting('--slow-reader-seconds <seconds>', 'drop an event-stream reader that takes nothing for this long')
+    .default(30)
+    .argParser(wholeNumber(1)),
+  setting('--log-level <level>', 'what to log to stderr')
+    .choices(['debug', 'info', 'warn', 'error', 'silent'])
+    .default('info'),
+];

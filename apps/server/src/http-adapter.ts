@@ -1,0 +1,31 @@
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { LIMITS } from '#plan';
+import type { RefusalFilter } from './refusals.js';
+
+/** Room for an oversize call to reach the ledger, whose refusal a model can read, as it cannot an HTTP error. */
+const MCP_BODY_BYTES = 4 * LIMITS.requestBytes;
+const REQUEST_MS = 60_000;
+
+export function createHttpAdapter(refusals: RefusalFilter): FastifyAdapter {
+  const adapter = new FastifyAdapter({
+    bodyLimit: LIMITS.requestBytes,
+    requestTimeout: REQUEST_MS,
+    // `__proto__` is an evidence key like any other, and decoding never assigns through it.
+    onProtoPoisoning: 'ignore',
+    onConstructorPoisoning: 'ignore',
+    // A HEAD request would open an event stream that nobody reads.
+    exposeHeadRoutes: false,
+    // Admission answers instead, in the shape of a refusal.
+    return503OnClosing: false,
+    frameworkErrors: (error: FastifyError, request: FastifyRequest, reply: FastifyReply) =>
+      refusals.answer(error, request, reply),
+  });
+  const fastify = adapter.getInstance<FastifyInstance>();
+  // A page on another site may post plain text without asking first.
+  fastify.removeContentTypeParser('text/plain');
+  fastify.addHook('onRoute', (route) => {
+    if (route.url === '/mcp') route.bodyLimit = MCP_BODY_BYTES;
+  });
+  return adapter;
+}

@@ -1,0 +1,70 @@
+import type { AddressInfo } from 'node:net';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { pino } from 'pino';
+import { type EventStore, openStore } from '#event-store';
+import { Projections, QUIET } from '#ledger';
+import { Access } from './access/index.js';
+import { createHttpAdapter } from './http-adapter.js';
+import { Admission } from './operations/admission.js';
+import { RefusalFilter } from './refusals.js';
+import { ServerModule } from './server.module.js';
+import type { ServerSettings } from './settings.js';
+
+export type { ServerSettings };
+
+const CLOSE_IDLE_EVERY_MS = 25;
+/** Longer than any store call may take, so that only a client which has stalled is cut off. */
+const DRAIN_MS = 15_000;
+
+export interface RunningServer {
+  readonly url: string;
+  /** Takes no more calls, answers those in flight, and closes the store. */
+  stop(): Promise<void>;
+}
+
+export async function startServer(settings: ServerSettings): Promise<RunningServer> {
+  const store = await openStore(settings.store);
+  try {
+    return await listen(store, await Access.open(store, settings.host), settings);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+async function listen(store: EventStore, access: Access, settings: ServerSettings): Promise<RunningServer> {
+  const log = pino({ level: settings.logLevel, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const refusals = new RefusalFilter(log);
+  const adapter = createHttpAdapter(refusals);
+  access.guard(adapter.getInstance());
+  const app = await NestFactory.create<NestFastifyApplication>(ServerModule.on(store, settings, log), adapter, {
+    ...QUIET,
+    bodyParser: false,
+  });
+  app.useGlobalFilters(refusals);
+
+  const stop = async (): Promise<void> => {
+    app.get(Admission).stop();
+    // A kept-alive connection falls idle only once its call is answered, and would then hold the server open.
+    const closeIdle = setInterval(() => app.getHttpServer().closeIdleConnections(), CLOSE_IDLE_EVERY_MS);
+    const cutOff = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
+    await app.close();
+    await access.close();
+    clearInterval(closeIdle);
+    clearTimeout(cutOff);
+    log.info('Stopped');
+  };
+
+  await app.listen(settings.port, settings.host).catch(async (error: unknown) => {
+    log.level = 'silent';
+    await stop();
+    throw error;
+  });
+  app.get(Projections).follow((error) => log.warn({ cause: String(error) }, 'The read models cannot follow the store'));
+
+  const { port } = app.getHttpServer().address() as AddressInfo;
+  const url = `http://${settings.host.includes(':') ? `[${settings.host}]` : settings.host}:${port}`;
+  log.info({ url, version: settings.version }, 'Started');
+  return { url, stop };
+}

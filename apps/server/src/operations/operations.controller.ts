@@ -1,0 +1,71 @@
+import { Controller, Get, Inject, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Logger } from 'pino';
+import type { EventStore } from '#event-store';
+import { EVENT_STORE, Projections } from '#ledger';
+import { Allow, grantOf } from '../access/index.js';
+import { openApiDocument } from '../openapi/index.js';
+import { RefusalError } from '../refusals.js';
+import { LOG, type ServerSettings, SETTINGS } from '../settings.js';
+import { Admission } from './admission.js';
+import { Metrics } from './metrics.js';
+
+const READY_LAG_SECONDS = 30;
+
+const notReady = (why: string): RefusalError =>
+  new RefusalError({ code: 'STORE_UNAVAILABLE', message: `This server is not ready: ${why}.` });
+
+@Controller()
+export class OperationsController {
+  private document: object | undefined;
+
+  constructor(
+    @Inject(EVENT_STORE) private readonly store: EventStore,
+    @Inject(SETTINGS) private readonly settings: ServerSettings,
+    @Inject(LOG) private readonly log: Logger,
+    private readonly projections: Projections,
+    private readonly admission: Admission,
+    private readonly metrics: Metrics,
+  ) {}
+
+  @Get('healthz')
+  @Allow('public')
+  health(): { ok: true } {
+    return { ok: true };
+  }
+
+  @Get('readyz')
+  @Allow('public')
+  async readiness(): Promise<{ ok: true; projectionLagSeconds: number }> {
+    if (this.admission.isStopping) throw notReady('it is shutting down');
+    const [{ seconds }] = await Promise.all([this.projections.lag(), this.store.lastRecord()]).catch(
+      (error: unknown) => {
+        // Anyone may ask, so the store's address stays in the log.
+        this.log.warn({ cause: String(error) }, 'Not ready');
+        throw notReady('its store cannot be reached');
+      },
+    );
+    if (seconds > READY_LAG_SECONDS) throw notReady(`its read models are ${Math.round(seconds)} s behind`);
+    return { ok: true, projectionLagSeconds: seconds };
+  }
+
+  @Get('metrics')
+  @Allow('read')
+  async scrape(@Res() reply: FastifyReply): Promise<void> {
+    if (grantOf(reply.request).scope !== undefined) {
+      throw new RefusalError({
+        code: 'FORBIDDEN',
+        message: 'Metrics cover every conversation, so they need a token that is not pinned to one.',
+      });
+    }
+    const { registry } = this.metrics;
+    const text = await registry.metrics();
+    reply.type(registry.contentType).send(text);
+  }
+
+  @Get('openapi.json')
+  @Allow('read')
+  openApi(): object {
+    return (this.document ??= openApiDocument(this.settings.version));
+  }
+}

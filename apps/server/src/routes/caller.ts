@@ -1,0 +1,41 @@
+import type { FastifyRequest } from 'fastify';
+import type { Caller } from '#ledger';
+import { quote } from '#plan';
+import { UUID } from '#tools';
+import { grantOf } from '../access/index.js';
+import { RefusalError } from '../refusals.js';
+
+/** The conversation of a request's connection: its token's, else its header's, else its URL's. */
+export function conversationOf(request: FastifyRequest): string | undefined {
+  const { conversation } = request.query as { conversation?: string | string[] };
+  if (Array.isArray(conversation)) {
+    throw new RefusalError({
+      code: 'INVALID_INPUT',
+      message: 'The URL names a conversation twice. Name one.',
+      path: 'conversation',
+    });
+  }
+  return [grantOf(request).scope, request.headers['x-conversation-id'], conversation].find(
+    (name): name is string => typeof name === 'string' && name.trim() !== '',
+  );
+}
+
+export function callerOf(request: FastifyRequest): Caller {
+  const { actor = 'http', scope } = grantOf(request);
+  return { actor, scope, conversation: conversationOf(request) };
+}
+
+/** A request's query as the input of a read. A form sends `status=` for a filter that is not set. */
+export function queryOf(request: FastifyRequest, fromPath: object = {}): never {
+  const entries = Object.entries(request.query as object).filter(
+    ([name, value]) => name !== 'conversation' && value !== '',
+  );
+  return { ...Object.fromEntries(entries), ...fromPath } as never;
+}
+
+export function planIdOf(request: FastifyRequest): string {
+  const { planId } = request.params as { planId: string };
+  if (UUID.test(planId)) return planId;
+  const message = `${quote(planId)} is not the UUID of a plan. GET /v1/plans lists the plans with their ids.`;
+  throw new RefusalError({ code: 'PLACEHOLDER_ID', message, path: 'planId' });
+}

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { type AuthInfo, createMcpHandler, isInitializeRequest } from '@modelcontextprotocol/server';
+import { All, Controller, Inject, type OnModuleDestroy, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Logger } from 'pino';
+import { type Connection, createMcpServer } from '#mcp';
+import { Allow, grantOf } from '../access/index.js';
+import { LOG, type ServerSettings, SETTINGS } from '../settings.js';
+import { conversationOf } from './caller.js';
+import { ToolGate } from './tool-gate.js';
+
+const SESSION_HEADER = 'mcp-session-id';
+const CLIENT_NAME_CHARACTERS = 100;
+
+/** MCP over Streamable HTTP. Each request gets a server of its own, so any node can answer any call. */
+@Controller('mcp')
+export class McpController implements OnModuleDestroy {
+  // `authInfo` is the one value that the handler passes through to the factory.
+  private readonly handler = createMcpHandler(
+    ({ authInfo }) => (authInfo?.extra?.server as () => ReturnType<typeof createMcpServer>)(),
+    {
+      onerror: ({ message }) => this.log.debug({ cause: message }, 'Rejected an MCP request'),
+    },
+  );
+  private readonly serve = toNodeHandler(this.handler);
+
+  constructor(
+    private readonly gate: ToolGate,
+    @Inject(SETTINGS) private readonly settings: ServerSettings,
+    @Inject(LOG) private readonly log: Logger,
+  ) {}
+
+  @All()
+  @Allow('read')
+  async exchange(@Res() reply: FastifyReply): Promise<void> {
+    const { request } = reply;
+    const { actor, scope } = grantOf(request);
+    const connection: Connection = {
+      version: this.settings.version,
+      actor: actor ?? clientNameOf(request),
+      conversation: conversationOf(request),
+    };
+    const server = (): object =>
+      createMcpServer(
+        { callByName: (name, input, caller) => this.gate.call(reply, name, input, { ...caller, scope }) },
+        connection,
+      );
+    const auth: AuthInfo = { token: '', clientId: '', scopes: [], extra: { server } };
+
+    reply.hijack();
+    if (isInitializeRequest(request.body))
+      reply.raw.setHeader(SESSION_HEADER, sessionIdOf(request.body.params.clientInfo.name));
+    await this.serve(Object.assign(request.raw, { auth }), reply.raw, request.body);
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.handler.close();
+  }
+}
+
+/** Before revision 2026-07-28 a client names itself only once. It repeats a session id, so that carries the name. */
+const sessionIdOf = (clientName: string): string =>
+  `${randomUUID()}.${Buffer.from(clientName.slice(0, CLIENT_NAME_CHARACTERS)).toString('base64url')}`;
+
+function clientNameOf({ headers }: FastifyRequest): string | undefined {
+  const encoded = String(headers[SESSION_HEADER]).split('.')[1];
+  return encoded ? Buffer.from(encoded, 'base64url').toString() : undefined;
+}

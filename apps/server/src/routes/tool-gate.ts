@@ -1,0 +1,38 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Logger } from 'pino';
+import { type Caller, ToolDispatcher } from '#ledger';
+import { isReadOnly, isToolName, refused, type ToolResult } from '#tools';
+import { grantOf } from '../access/index.js';
+import { Admission } from '../operations/admission.js';
+import { Metrics } from '../operations/metrics.js';
+import { LOG } from '../settings.js';
+
+/** What a tool call passes on its way to the bus, over REST and MCP alike: permission, admission and counting. */
+@Injectable()
+export class ToolGate {
+  constructor(
+    private readonly tools: ToolDispatcher,
+    private readonly admission: Admission,
+    private readonly metrics: Metrics,
+    @Inject(LOG) private readonly log: Logger,
+  ) {}
+
+  async call(reply: FastifyReply, name: string, input: unknown, caller: Caller): Promise<ToolResult> {
+    const startedMs = performance.now();
+    const result = await this.admit(reply, name, input, caller);
+    const ms = performance.now() - startedMs;
+    const tool = isToolName(name) ? name : 'unknown';
+    this.metrics.count(tool, result, ms / 1000);
+
+    const error = result.ok ? undefined : result.error;
+    if (error?.code === 'HISTORY_CORRUPT') this.log.error({ tool, code: error.code }, error.message);
+    else this.log.debug({ tool, code: error?.code, actor: caller.actor, ms }, 'Answered a call');
+    return result;
+  }
+
+  private async admit(reply: FastifyReply, name: string, input: unknown, caller: Caller): Promise<ToolResult> {
+    const refusal = isToolName(name) && !isReadOnly(name) ? grantOf(reply.request).check('tools') : undefined;
+    return refusal ? refused(refusal) : this.admission.run(() => this.tools.callByName(name, input, caller));
+  }
+}

@@ -1,0 +1,32 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { CqrsModule } from '@nestjs/cqrs';
+import type { Logger } from 'pino';
+import type { EventStore } from '#event-store';
+import { PlanLedgerModule } from '#ledger';
+import { Admission } from './operations/admission.js';
+import { Metrics } from './operations/metrics.js';
+import { OperationsController } from './operations/operations.controller.js';
+import { EventsController } from './routes/events.controller.js';
+import { McpController } from './routes/mcp.controller.js';
+import { PlansController } from './routes/plans.controller.js';
+import { ToolGate } from './routes/tool-gate.js';
+import { ToolsController } from './routes/tools.controller.js';
+import { LOG, type ServerSettings, SETTINGS } from './settings.js';
+
+@Module({
+  controllers: [ToolsController, McpController, PlansController, EventsController, OperationsController],
+  providers: [ToolGate, Admission, Metrics],
+})
+export class ServerModule {
+  static on(eventStore: EventStore, settings: ServerSettings, log: Logger): DynamicModule {
+    const { store, readModels } = settings;
+    return {
+      module: ServerModule,
+      imports: [CqrsModule.forRoot(), PlanLedgerModule.forRoot({ store, readModels, eventStore })],
+      providers: [
+        { provide: SETTINGS, useValue: settings },
+        { provide: LOG, useValue: log },
+      ],
+    };
+  }
+}

@@ -1,0 +1,14 @@
+import type { LedgerOptions } from '#ledger';
+
+export interface ServerSettings extends Pick<LedgerOptions, 'readModels'> {
+  readonly store: string;
+  readonly host: string;
+  readonly port: number;
+  readonly maxInFlight: number;
+  readonly slowReaderSeconds: number;
+  readonly logLevel: string;
+  readonly version: string;
+}
+
+export const SETTINGS = Symbol('server settings');
+export const LOG = Symbol('server log');
