@@ -13,13 +13,16 @@ const EVENTSTOREDB: Scheme = {
   open: async (url) => (await import('./eventstoredb/store.js')).openEventStoreDb(url),
 };
 
-const openPostgres: Scheme['open'] = async (url) => (await import('./postgres/store.js')).openPostgresStore(url);
+const POSTGRES: Scheme = {
+  form: 'postgres://HOST/DATABASE',
+  open: async (url) => (await import('./postgres/store.js')).openPostgresStore(url),
+};
 
 /** A store's code and driver load only when its scheme is named. */
 const SCHEMES = new Map<string, Scheme>([
   ['sqlite', { form: 'sqlite:PATH', open: async (url) => (await import('./sqlite/store.js')).openSqliteStore(url) }],
-  ['postgres', { form: 'postgres://HOST/DATABASE', open: openPostgres }],
-  ['postgresql', { form: 'postgres://HOST/DATABASE', open: openPostgres }],
+  ['postgres', POSTGRES],
+  ['postgresql', POSTGRES],
   ['esdb', EVENTSTOREDB],
   ['esdb+discover', EVENTSTOREDB],
   ['kurrentdb', EVENTSTOREDB],
