@@ -14,7 +14,7 @@ describeWithPostgres('the bin on PostgreSQL', (cluster) => {
   afterAll(() => proxy.close());
 
   async function expectOneLine(store: string, cause: RegExp) {
-    const { status, stdout, stderr } = await cli.run(['show', '--store', store]);
+    const { status, stdout, stderr } = await pTimeout(cli.run(['show', '--store', store]), { milliseconds: 30_000 });
     expect({ status, stdout, lines: stderr.split('\n') }).toEqual({
       status: 1,
       stdout: '',

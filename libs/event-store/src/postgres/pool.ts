@@ -1,5 +1,5 @@
 import pTimeout from 'p-timeout';
-import type { Pool, PoolClient } from 'pg';
+import type { ClientConfig, Pool, PoolClient } from 'pg';
 import { StoreOpenError } from '../errors.js';
 
 /** The longest wait for a connection and its answers together. */
@@ -11,6 +11,13 @@ const ignore = (): void => undefined;
 /** Loads the driver and connects to nothing. `place` names the database without its password. */
 export async function createPool(url: string): Promise<{ pool: Pool; place: string }> {
   const { default: driver } = await import('pg');
+  /** The driver leaves its socket open when it gives up a login, which would keep the process alive for a minute. */
+  class Client extends driver.Client {
+    constructor(config?: ClientConfig) {
+      super(config);
+      this.connection.on('error', () => this.connection.stream.destroy());
+    }
+  }
   // No setting lives in the server's session, which a pooler in transaction mode would not keep.
   const settings = {
     connectionString: url,
@@ -23,7 +30,7 @@ export async function createPool(url: string): Promise<{ pool: Pool; place: stri
   };
   try {
     const { host, port, database = '' } = new driver.Client(settings);
-    const pool = new driver.Pool(settings);
+    const pool = new driver.Pool({ ...settings, Client });
     // An unheard error would end the process. The pool drops a broken connection, and its query rejects.
     pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
     return { pool, place: `${host}:${port}/${database}` };
