@@ -1,6 +1,6 @@
 import { type Caller, directoryConversation, type Ledger, openLedger } from '#ledger';
 import { fromEnvironment, type GlobalOptions } from './invocation.js';
-import { storeUrlOf } from './store.js';
+import { readModelsOf, storeUrlOf } from './store.js';
 
 interface Connection {
   readonly ledger: Ledger;
@@ -14,7 +14,7 @@ interface Connection {
 export async function withLedger<T>(options: GlobalOptions, use: (connection: Connection) => Promise<T>): Promise<T> {
   const store = storeUrlOf(options);
   const conversation = options.conversation ?? fromEnvironment('PLAN_LEDGER_CONVERSATION');
-  const ledger = await openLedger({ store });
+  const ledger = await openLedger({ store, readModels: readModelsOf(options) });
   try {
     const caller = { actor: 'cli', ...(conversation === undefined ? directoryConversation(store) : { conversation }) };
     return await use({ ledger, caller, store, conversation });

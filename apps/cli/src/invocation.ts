@@ -1,5 +1,6 @@
 export interface GlobalOptions {
   readonly store?: string;
+  readonly readModels?: string;
   readonly conversation?: string;
   readonly json?: boolean;
 }

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { Invocation } from './invocation.js';
 import { notBlank, SERVER_OPTIONS } from './options.js';
 import { escapeLines } from './views/escape.js';
@@ -30,6 +30,11 @@ export function createProgram(version: string): Command {
     .option(
       '--conversation <name>',
       "whose plan to use (default: $PLAN_LEDGER_CONVERSATION, or the working directory's)",
+      notBlank,
+    )
+    .option(
+      '--read-models <url>',
+      'where lists and figures are kept (default: $PLAN_LEDGER_READ_MODELS, or the store)',
       notBlank,
     )
     .option('--json', 'print the result as one line of JSON')
@@ -68,6 +73,41 @@ export function createProgram(version: string): Command {
     .argument('[plan]', "a plan's id (default: the conversation's active plan)")
     .option('--item <item>', 'only this item, by its position or its id', notBlank)
     .action(lazily(() => import('./commands/history.js')));
+
+  program
+    .command('list')
+    .description('print the plans, latest change first; with --conversation, only its own')
+    .option('--status <status>', 'active, completed or cancelled')
+    .option('--wait-reason <reason>', 'waiting_for_user or waiting_for_external_event')
+    .option('--needs <need>', 'only those that need a person: reply, overdue, stale, blocked, attempts or any')
+    .option('--parent <plan>', "only this plan's children")
+    .option('--search <text>', 'words to find in titles and labels')
+    .option('--limit <plans>', 'how many to print (default: 50)')
+    .option('--cursor <cursor>', 'go on from an earlier page')
+    .action(lazily(() => import('./commands/list.js')));
+
+  const token = program.command('token').description('create, list and revoke the tokens that a server asks for');
+  const tokenCommand = (name: 'create' | 'list' | 'revoke') =>
+    lazily<never>(async () => ({ run: (await import('./commands/token.js'))[name] }));
+  token
+    .command('create')
+    .description('make a token and print it, once; --conversation pins it to one conversation')
+    .addOption(
+      new Option('--role <role>', 'what it may do').choices(['agent', 'hook', 'viewer', 'user']).makeOptionMandatory(),
+    )
+    .option('--name <name>', 'the actor that its events record', notBlank)
+    .action(tokenCommand('create'));
+  token.command('list').description('print the tokens, without their secrets').action(tokenCommand('list'));
+  token
+    .command('revoke')
+    .description('end a token, on every node')
+    .argument('<id>', "the token's id")
+    .action(tokenCommand('revoke'));
+
+  program
+    .command('rebuild')
+    .description('drop the read models, and make them again from the events')
+    .action(lazily(() => import('./commands/rebuild.js')));
 
   program
     .command('copy')

@@ -50,18 +50,23 @@ async function listen(store: EventStore, access: Access, settings: ServerSetting
     const closeIdle = setInterval(() => app.getHttpServer().closeIdleConnections(), CLOSE_IDLE_EVERY_MS);
     const cutOff = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
     await app.close();
-    await access.close();
+    access.close();
     clearInterval(closeIdle);
     clearTimeout(cutOff);
     log.info('Stopped');
   };
 
-  await app.listen(settings.port, settings.host).catch(async (error: unknown) => {
+  const start = async (): Promise<void> => {
+    await app
+      .get(Projections)
+      .follow((error) => log.warn({ cause: String(error) }, 'The read models cannot follow the store'));
+    await app.listen(settings.port, settings.host);
+  };
+  await start().catch(async (error: unknown) => {
     log.level = 'silent';
     await stop();
     throw error;
   });
-  app.get(Projections).follow((error) => log.warn({ cause: String(error) }, 'The read models cannot follow the store'));
 
   const { port } = app.getHttpServer().address() as AddressInfo;
   const url = `http://${settings.host.includes(':') ? `[${settings.host}]` : settings.host}:${port}`;

@@ -12,7 +12,7 @@ export {
   type Subscription,
 } from '#ledger';
 export { AddPlanItem, ClosePlan, CreatePlan, ReplacePlanItems, UpdatePlanItem, UpdatePlanItems } from '#ledger';
-export { GetActivePlan, GetPlan, GetPlanHistory } from '#ledger';
+export { GetActivePlan, GetPlan, GetPlanHistory, GetStats, ListPlans } from '#ledger';
 export {
   ItemAdded,
   ItemBlocked,

@@ -11,11 +11,16 @@ export function refusalOfFault(error: unknown): Refusal {
     const message = `${sentence(error)} Tell the user. Work can go on in another conversation: call create_plan with a new UUID as conversationId.`;
     return { code: 'HISTORY_CORRUPT', message };
   }
-  if (error instanceof StoreUnavailableError || error instanceof StoreOpenError) {
-    const advice =
-      'mayHaveLanded' in error && error.mayHaveLanded
-        ? 'The write may have landed. Retry with the same idempotencyKey or, if the call had none, read the plan first.'
-        : 'Nothing was written. Retry shortly, with the same idempotencyKey if the call had one.';
+  if (error instanceof StoreOpenError) {
+    return {
+      code: 'STORE_UNAVAILABLE',
+      message: `${sentence(error)} Nothing was written, and retrying will not help until that is mended.`,
+    };
+  }
+  if (error instanceof StoreUnavailableError) {
+    const advice = error.mayHaveLanded
+      ? 'The write may have landed. Retry with the same idempotencyKey or, if the call had none, read the plan first.'
+      : 'Nothing was written. Retry shortly, with the same idempotencyKey if the call had one.';
     return { code: 'STORE_UNAVAILABLE', message: `${sentence(error)} ${advice}` };
   }
   throw error;

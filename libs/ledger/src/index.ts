@@ -10,3 +10,5 @@ export { PlanLedgerModule } from './plan-ledger.module.js';
 export { conversationIdOf } from './plans/identity.js';
 export { PlanFeed, type SubscribeOptions, type Subscription } from './plans/plan-feed.js';
 export { EVENT_STORE, WORLD } from './tokens.js';
+export { GetStats, ListPlans } from './bus/overviews.js';
+export { Projections } from './read-models/projections.js';

@@ -5,10 +5,13 @@ import { ToolDispatcher } from './bus/tool-dispatcher.js';
 import type { LedgerOptions } from './options.js';
 import { PlanLedgerModule } from './plan-ledger.module.js';
 import { PlanFeed } from './plans/plan-feed.js';
+import { Projections } from './read-models/projections.js';
 
 export interface Ledger extends Pick<ToolDispatcher, 'call' | 'callByName'>, Pick<PlanFeed, 'subscribe'> {
   /** Sends a command or a query down its bus. */
   execute<Result>(message: Command<Result> | Query<Result>): Promise<Result>;
+  /** Drops the read models, and makes them again from the events. */
+  rebuild(onProgress?: (events: number) => void): Promise<void>;
   /** Answers the calls in flight, then closes the store. */
   close(): Promise<void>;
 }
@@ -33,6 +36,7 @@ export async function openLedger(options: LedgerOptions = {}): Promise<Ledger> {
     subscribe: feed.subscribe.bind(feed),
     call: tools.call.bind(tools),
     callByName: tools.callByName.bind(tools),
+    rebuild: (onProgress) => app.get(Projections).rebuild(onProgress),
     close: () => app.close(),
   };
 }

@@ -3,6 +3,7 @@ import { defaultStoreUrl, type EventStore, openStore } from '#event-store';
 import { REAL_WORLD } from '#streams';
 import { GetPlanHandler } from './bus/get-plan.js';
 import { TOOL_HANDLERS } from './bus/handlers.js';
+import { GetStatsHandler, ListPlansHandler } from './bus/overviews.js';
 import { ToolCalls } from './bus/tool-calls.js';
 import { ToolDispatcher } from './bus/tool-dispatcher.js';
 import { ConfigurableModuleClass, LEDGER_OPTIONS, type LedgerOptions } from './options.js';
@@ -14,6 +15,7 @@ import { PlanLocator } from './plans/plan-locator.js';
 import { PlanReads } from './plans/plan-reads.js';
 import { PlanReplay } from './plans/plan-replay.js';
 import { PlanRepository } from './plans/plan-repository.js';
+import { Projections } from './read-models/projections.js';
 import { EVENT_STORE, WORLD } from './tokens.js';
 
 /** The host supplies `CqrsModule.forRoot()`: importing it here would give the host a second set of buses. */
@@ -34,23 +36,28 @@ import { EVENT_STORE, WORLD } from './tokens.js';
     PlanReads,
     PlanReplay,
     PlanFeed,
+    Projections,
     ToolCalls,
     ToolDispatcher,
     ...TOOL_HANDLERS,
     GetPlanHandler,
+    ListPlansHandler,
+    GetStatsHandler,
   ],
-  exports: [ToolDispatcher, PlanFeed, EVENT_STORE, WORLD],
+  exports: [ToolDispatcher, PlanFeed, Projections, EVENT_STORE, WORLD],
 })
 export class PlanLedgerModule extends ConfigurableModuleClass implements OnApplicationShutdown {
   constructor(
     @Inject(EVENT_STORE) private readonly store: EventStore,
     private readonly calls: ToolCalls,
+    private readonly projections: Projections,
   ) {
     super();
   }
 
   async onApplicationShutdown(): Promise<void> {
     await this.calls.settled();
+    await this.projections.close();
     await this.store.close();
   }
 }

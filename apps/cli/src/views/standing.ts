@@ -21,6 +21,6 @@ const STANDINGS: Record<ItemStatus | 'partial' | 'unsuccessful', Standing> = {
 };
 
 /** An attempt stands by its outcome, so that work which is over but failed never looks like a success. */
-export function standingOf({ status, outcome }: Item): Standing {
+export function standingOf({ status, outcome }: Pick<Item, 'status' | 'outcome'>): Standing {
   return STANDINGS[status === 'completed' && outcome && outcome.status !== 'successful' ? outcome.status : status];
 }

@@ -36,16 +36,15 @@ export class Admission {
     if (refusal) return refusal;
     const lifetime = new AbortController();
     const end = (): void => lifetime.abort();
-    const grant = grantOf(reply.request).watch();
-    grant.signal.addEventListener('abort', end);
+    const stopWatching = grantOf(reply.request).onEnd(end);
     reply.raw.once('close', end);
-    if (grant.signal.aborted || reply.raw.destroyed) end();
+    if (reply.raw.destroyed) end();
     this.held.add(lifetime);
     try {
       return await work(lifetime.signal);
     } finally {
       this.held.delete(lifetime);
-      grant.stop();
+      stopWatching();
     }
   }
 

@@ -41,7 +41,7 @@ export class PlanChanges {
   async apply(request: ChangeRequest): Promise<Outcome> {
     const { tool, input, caller, mode } = request;
     const destination = this.locator.destinationOf(input, caller);
-    if (!destination) return this.locator.conversationRequired();
+    if (!destination) return this.locator.conversationRequired(caller);
 
     const call = callOf(tool, input);
     const outcome =

@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { findItem, type PlanState, type Refusal } from '#plan';
-import { type Caller, reaches } from '../caller.js';
+import { findItem, isRefusal, type PlanState, quote, type Refusal } from '#plan';
+import { actorOf, type Caller, reaches } from '../caller.js';
+import { Projections } from '../read-models/projections.js';
 import { conversationIdOf, planIdOf, streamOfPlan } from './identity.js';
 import { PlanRepository, type PlanSnapshot } from './plan-repository.js';
 
 const REMEMBERED_CONVERSATIONS = 10_000;
+const LISTED_PLANS = 5;
 
 /** The arguments by which a call says which plan it means. */
 export interface Address {
@@ -29,7 +31,10 @@ export class PlanLocator {
     memoMethod: conversationIdOf,
   });
 
-  constructor(private readonly plans: PlanRepository) {}
+  constructor(
+    private readonly plans: PlanRepository,
+    private readonly projections: Projections,
+  ) {}
 
   destinationOf({ planId, conversationId }: Address, { affinity, conversation }: Caller): Destination | undefined {
     if (planId) return { planId };
@@ -64,7 +69,7 @@ export class PlanLocator {
   /** The plan that a read means, as it stands now: nothing where the conversation has never had one. */
   async find(address: Address, caller: Caller): Promise<FoundPlan | Refusal | undefined> {
     const destination = this.destinationOf(address, caller);
-    if (!destination) return this.conversationRequired();
+    if (!destination) return this.conversationRequired(caller);
     if ('conversationId' in destination) {
       const latest = await this.latestIn(destination.conversationId);
       return checkReach(caller, destination.conversationId, latest?.state) ?? latest;
@@ -88,9 +93,15 @@ export class PlanLocator {
     };
   }
 
-  conversationRequired(): Refusal {
+  async conversationRequired(caller: Caller): Promise<Refusal> {
+    const own = await this.projections.list(
+      { status: 'active', createdBy: actorOf(caller), limit: LISTED_PLANS },
+      caller,
+    );
+    const plans = isRefusal(own) ? [] : own.plans.map(({ id, title }) => `${quote(title)} (planId ${id})`);
     const message =
-      'Nothing says which plan this call means. Send the planId that create_plan returned, or a conversationId.';
+      'Nothing says which plan this call means. Send the planId that create_plan returned, or a conversationId.' +
+      (plans.length > 0 ? ` The latest active plans made under your name: ${plans.join(', ')}.` : '');
     return { code: 'CONVERSATION_REQUIRED', message };
   }
 

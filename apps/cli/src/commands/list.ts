@@ -1,0 +1,26 @@
+import { ListPlans } from '#ledger';
+import type { QueryInput } from '#tools';
+import { withLedger } from '../connection.js';
+import type { Invocation } from '../invocation.js';
+import { report } from '../output.js';
+import { planListLines } from '../views/plan-list.js';
+
+type Filters = Pick<QueryInput<'listPlans'>, 'status' | 'waitReason' | 'needs' | 'limit' | 'cursor'> & {
+  readonly parent?: string;
+  readonly search?: string;
+};
+
+export async function run({ options }: Invocation<Filters>): Promise<void> {
+  const {
+    status,
+    waitReason,
+    needs,
+    limit,
+    cursor,
+    conversation: conversationId,
+    parent: parentPlanId,
+    search: q,
+  } = options;
+  const query = new ListPlans({ status, waitReason, needs, limit, cursor, conversationId, parentPlanId, q });
+  report(await withLedger(options, ({ ledger }) => ledger.execute(query)), options, planListLines);
+}

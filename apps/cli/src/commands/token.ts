@@ -1,0 +1,43 @@
+import { type Role, type Token, Tokens } from '#access';
+import { conversationIdOf } from '#ledger';
+import { UsageError } from '../exit.js';
+import type { GlobalOptions, Invocation } from '../invocation.js';
+import { report } from '../output.js';
+import { storeUrlOf, withStore } from '../store.js';
+import { escapeControls } from '../views/escape.js';
+import { dotted, timeOf } from '../views/layout.js';
+
+const withTokens = <T>(options: GlobalOptions, use: (tokens: Tokens) => Promise<T>): Promise<T> =>
+  withStore(storeUrlOf(options), (store) => use(new Tokens(store)));
+
+export async function create({ options }: Invocation<{ readonly role: Role; readonly name?: string }>): Promise<void> {
+  // Only the flag pins a token: a variable left in the shell must not change what it reaches.
+  const { role, name, conversation } = options;
+  const created = await withTokens(options, (tokens) =>
+    tokens.create({ role, name, conversationId: conversation && conversationIdOf(conversation) }, 'cli'),
+  );
+  if (!options.json) process.stderr.write(`Created the token ${created.id}. It is shown only this once:\n`);
+  report({ ok: true, ...created }, options, ({ token }) => [token]);
+}
+
+export async function list({ options }: Invocation): Promise<void> {
+  const tokens = [...(await withTokens(options, (known) => known.read())).values()];
+  report({ ok: true, tokens }, options, () =>
+    tokens.length > 0 ? tokens.map(tokenLine) : ['No token has been created, so a server is open, on loopback only.'],
+  );
+}
+
+export async function revoke({ args: [id = ''], options }: Invocation): Promise<void> {
+  // The argument is not repeated, since it may be the secret itself.
+  const token = await withTokens(options, (tokens) => tokens.revoke(id.toLowerCase(), 'cli'));
+  if (!token)
+    throw id.startsWith('plt_')
+      ? new UsageError('That is a token, not its id. `token list` shows the ids.')
+      : new Error('No token has that id. `token list` shows the ids.');
+  report({ ok: true, ...token }, options, () => [tokenLine(token)]);
+}
+
+function tokenLine({ id, name, role, conversationId, createdAt, revokedAt }: Token): string {
+  const state = revokedAt ? `revoked ${timeOf(revokedAt)}` : `created ${timeOf(createdAt)}`;
+  return dotted(id, escapeControls(name), role, ...(conversationId ? [`pinned to ${conversationId}`] : []), state);
+}

@@ -1,0 +1,101 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { hashOfToken, type Token, type TokensByHash } from '#access';
+import { type EventStore, StoreUnavailableError } from '#event-store';
+import type { Refusal } from '#plan';
+import { RefusalError } from '../refusals.js';
+import { checkHost, checkOrigin, isLoopback } from './addresses.js';
+import { KnownTokens } from './known-tokens.js';
+import { checkRole, type Permission } from './permissions.js';
+
+/** What one request may do. */
+export interface Grant {
+  readonly actor?: string;
+  readonly scope?: string;
+  check(permission: Permission | undefined): Refusal | undefined;
+  /** Calls back once the grant no longer holds, until the function that it returns is called. */
+  onEnd(end: () => void): () => void;
+}
+
+const UNAUTHENTICATED: Refusal = {
+  code: 'UNAUTHENTICATED',
+  message: 'Send a valid token as "Authorization: Bearer TOKEN". `plan-ledger token create` makes one.',
+};
+
+export function grantOf(request: FastifyRequest): Grant {
+  return request.getDecorator<Grant>('grant');
+}
+
+/** Until a token has been created the server is open, on loopback alone. From then on every request needs one. */
+export class Access {
+  private constructor(
+    private readonly known: KnownTokens,
+    private readonly mayBeOpen: boolean,
+  ) {}
+
+  static async open(store: EventStore, host: string): Promise<Access> {
+    const access = new Access(new KnownTokens(store), isLoopback(host));
+    const tokens = await access.known.refresh().catch((error: unknown) => {
+      // A store that is down may come back. Until it does, every request gets 503.
+      if (error instanceof StoreUnavailableError) return undefined;
+      throw error;
+    });
+    if (access.mayBeOpen || tokens?.size !== 0) return access;
+    throw new Error(
+      `Anyone who can reach ${host} could use the ledger, since it has no token. Create one first: plan-ledger token create --role agent`,
+    );
+  }
+
+  /** Decides before any body is read. */
+  guard(fastify: FastifyInstance): void {
+    fastify.decorateRequest('grant', null).addHook('onRequest', async (request, reply) => {
+      const refusal = checkOrigin(request.headers) ?? (await this.admit(request, reply));
+      if (refusal) throw new RefusalError(refusal);
+    });
+  }
+
+  close(): void {
+    this.known.close();
+  }
+
+  private async admit(request: FastifyRequest, reply: FastifyReply): Promise<Refusal | undefined> {
+    const { permission } = request.routeOptions.config as { permission?: Permission };
+    const cached = this.known.current;
+    if (permission === 'public') return cached && this.isOpen(cached) ? checkHost(request.headers) : undefined;
+
+    const secret = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const hash = secret ? hashOfToken(secret) : '';
+    const tokens = cached && (!secret || cached.has(hash)) ? cached : await this.known.readAfresh();
+    if (!this.admits(tokens, hash)) {
+      reply.header('www-authenticate', 'Bearer realm="plan-ledger"');
+      return UNAUTHENTICATED;
+    }
+    const grant = this.grantFor(tokens.get(hash), hash);
+    request.setDecorator('grant', grant);
+    if (this.isOpen(tokens)) return checkHost(request.headers);
+    return request.is404 ? undefined : grant.check(permission);
+  }
+
+  private isOpen(tokens: TokensByHash): boolean {
+    return this.mayBeOpen && tokens.size === 0;
+  }
+
+  private admits(tokens: TokensByHash | undefined, hash: string): boolean {
+    const token = tokens?.get(hash);
+    return token ? token.revokedAt === undefined : tokens !== undefined && this.isOpen(tokens);
+  }
+
+  private grantFor(token: Token | undefined, hash: string): Grant {
+    return {
+      actor: token?.name,
+      scope: token?.conversationId,
+      check: (permission) => token && checkRole(token.role, permission),
+      onEnd: (end) => {
+        const look = (): void => {
+          if (!this.admits(this.known.current, hash)) end();
+        };
+        this.known.changes.on('read', look);
+        return () => this.known.changes.off('read', look);
+      },
+    };
+  }
+}

@@ -1,0 +1,34 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIPv4 } from 'node:net';
+import type { Refusal } from '#plan';
+
+export const isLoopback = (host: string): boolean =>
+  ['localhost', '::1', '[::1]'].includes(host) || (isIPv4(host) && host.startsWith('127.'));
+
+const urlOf = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);
+
+/** Keeps other sites' pages from using a visitor's browser against the ledger. */
+export function checkOrigin({ origin, host = '' }: IncomingHttpHeaders): Refusal | undefined {
+  if (origin === undefined) return undefined;
+  const page = urlOf(origin);
+  const own = page && urlOf(`${page.protocol}//${host}`);
+  if (
+    page &&
+    own?.port === page.port &&
+    (page.hostname === own.hostname || [page, own].every(({ hostname }) => isLoopback(hostname)))
+  )
+    return undefined;
+  return {
+    code: 'FORBIDDEN',
+    message: "A page from another origin may not call the ledger. Behind a proxy, pass the browser's Host header on.",
+  };
+}
+
+/** A site can point its own name at 127.0.0.1, and is then no other origin. Only the Host header gives it away. */
+export function checkHost({ host = '' }: IncomingHttpHeaders): Refusal | undefined {
+  if (isLoopback(host.toLowerCase().replace(/:\d+$/, ''))) return undefined;
+  return {
+    code: 'FORBIDDEN',
+    message: 'While it has no token, the ledger answers only to localhost. Create one with `plan-ledger token create`.',
+  };
+}

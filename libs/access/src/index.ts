@@ -1,0 +1,1 @@
+export { hashOfToken, type Role, ROLES, type Token, Tokens, type TokensByHash } from './tokens.js';

@@ -1,0 +1,82 @@
+import { hash, randomBytes } from 'node:crypto';
+import type { EventStore } from '#event-store';
+import { REAL_WORLD, type Recorded, Repository } from '#streams';
+
+const STREAM = 'tokens';
+
+export const ROLES = ['agent', 'hook', 'viewer', 'user'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Token {
+  readonly id: string;
+  /** The actor of the events that it writes. */
+  readonly name: string;
+  readonly role: Role;
+  /** The one conversation that it is pinned to, if any. */
+  readonly conversationId?: string;
+  readonly createdAt: string;
+  readonly revokedAt?: string;
+}
+
+/** Every token that was ever created, revoked ones too. */
+export type TokensByHash = ReadonlyMap<string, Token>;
+
+type TokenEvent =
+  | { readonly type: 'TokenCreated'; readonly data: Omit<Token, 'createdAt'> & { readonly tokenHash: string } }
+  | { readonly type: 'TokenRevoked'; readonly data: { readonly tokenHash: string } };
+
+/** A token is 256 random bits, so a slow hash would add nothing. */
+export const hashOfToken = (secret: string): string => hash('sha256', secret);
+
+function evolve(known: TokensByHash | undefined, event: Recorded<TokenEvent>): TokensByHash {
+  const tokens = new Map(known);
+  if (event.type === 'TokenCreated') {
+    const { tokenHash, ...token } = event.data;
+    return tokens.set(tokenHash, { ...token, createdAt: event.at });
+  }
+  const token = tokens.get(event.data.tokenHash);
+  return token ? tokens.set(event.data.tokenHash, { ...token, revokedAt: event.at }) : tokens;
+}
+
+/** One stream, folded directly and never through a read model, so that no rebuild can open a server. */
+export class Tokens {
+  private readonly stream: Repository<TokensByHash, TokenEvent>;
+
+  constructor(store: EventStore) {
+    this.stream = new Repository({ store, world: REAL_WORLD, evolve });
+  }
+
+  async read(): Promise<TokensByHash> {
+    return (await this.stream.read(STREAM)).state ?? new Map();
+  }
+
+  /** The secret is given this once, and stored nowhere. */
+  async create(
+    wanted: Pick<Token, 'role' | 'conversationId'> & { name?: string },
+    actor: string,
+  ): Promise<{ id: string; token: string }> {
+    const id = REAL_WORLD.newId();
+    const token = `plt_${randomBytes(32).toString('base64url')}`;
+    const { role, conversationId, name = `${role}-${id.slice(0, 8)}` } = wanted;
+    const events = [
+      { type: 'TokenCreated', data: { id, name, role, conversationId, tokenHash: hashOfToken(token) } } as const,
+    ];
+    return this.stream.transact(STREAM, ({ revision }) => ({
+      answer: { id, token },
+      append: { events, revision: revision + 1, actor, call: { tool: 'token create' } },
+    }));
+  }
+
+  /** Gives the token, or nothing if there is none with this id. */
+  revoke(id: string, actor: string): Promise<Token | undefined> {
+    return this.stream.transact<Token | undefined>(STREAM, ({ state, revision }, at) => {
+      const [tokenHash, token] = [...(state ?? [])].find(([, known]) => known.id === id) ?? [];
+      if (!tokenHash || !token || token.revokedAt) return { answer: token };
+      const events = [{ type: 'TokenRevoked', data: { tokenHash } } as const];
+      return {
+        answer: { ...token, revokedAt: at },
+        append: { events, revision: revision + 1, actor, call: { tool: 'token revoke' } },
+      };
+    });
+  }
+}

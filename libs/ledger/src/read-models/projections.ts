@@ -1,0 +1,117 @@
+import { Inject, Injectable } from '@nestjs/common';
+import pMap from 'p-map';
+import pTimeout from 'p-timeout';
+import type { EventStore, FeedRecord } from '#event-store';
+import type { PlanState, Refusal } from '#plan';
+import type { Asker, Database, PlanFilter, PlanQueries, Projector } from '#projections';
+import { HistoryCorruptError, type World } from '#streams';
+import type { PlanListResult, StatsResult } from '#tools';
+import type { Caller } from '../caller.js';
+import { LEDGER_OPTIONS, type LedgerOptions } from '../options.js';
+import { conversationIdOf, isPlanStream } from '../plans/identity.js';
+import { PlanRepository } from '../plans/plan-repository.js';
+import { EVENT_STORE, WORLD } from '../tokens.js';
+import { readModelsUrl } from './location.js';
+
+/** A server that is far behind answers with what it has; `/readyz` says that it is. */
+const CATCH_UP_MS = 3000;
+const PLANS_AT_ONCE = 8;
+
+interface Opened {
+  readonly database: Database;
+  readonly projector: Projector;
+  readonly queries: PlanQueries;
+}
+
+/** The read models, which answer questions across plans. They load on first use, so that an agent's start pays nothing. */
+@Injectable()
+export class Projections {
+  private opening: Promise<Opened> | undefined;
+  private following: Promise<void> | undefined;
+  private readonly closing = new AbortController();
+
+  constructor(
+    @Inject(LEDGER_OPTIONS) private readonly options: LedgerOptions,
+    @Inject(EVENT_STORE) private readonly store: EventStore,
+    @Inject(WORLD) private readonly world: World,
+    private readonly plans: PlanRepository,
+  ) {}
+
+  async list(filter: PlanFilter, caller: Caller): Promise<PlanListResult | Refusal> {
+    const conversationId = filter.conversationId && conversationIdOf(filter.conversationId);
+    return (await this.current()).list({ ...filter, conversationId }, this.askerOf(caller));
+  }
+
+  async stats(caller: Caller): Promise<StatsResult> {
+    return (await this.current()).stats(this.askerOf(caller));
+  }
+
+  /** Keeps the read models current in the background, until the ledger closes. Rejects if their URL is of no use. */
+  async follow(onError: (error: unknown) => void): Promise<void> {
+    const { projector } = await this.open();
+    this.following ??= projector.follow(this.closing.signal, onError);
+  }
+
+  async rebuild(onProgress?: (events: number) => void): Promise<void> {
+    await (await this.open()).projector.rebuild(onProgress);
+  }
+
+  /** The age of the oldest event that the read models lack. */
+  async lag(): Promise<{ seconds: number }> {
+    const record = await (await this.open()).projector.firstUnapplied();
+    const at = record && /"at":"([^"]+)"/.exec(record.text)?.[1];
+    return { seconds: at ? Math.max(0, this.world.now().getTime() - Date.parse(at)) / 1000 : 0 };
+  }
+
+  async database(): Promise<Database> {
+    return (await this.open()).database;
+  }
+
+  /** The plans that records belong to. A damaged plan is left out: it says so when read, and must not hold up the rest. */
+  readonly plansOf = async (records: readonly FeedRecord[]): Promise<PlanState[]> => {
+    const heads = new Map(
+      records.filter(({ stream }) => isPlanStream(stream)).map(({ stream, sequence }) => [stream, sequence]),
+    );
+    const fold = async ([stream, sequence]: [string, number]): Promise<PlanState | undefined> => {
+      try {
+        return (await this.plans.readAtLeast(stream, sequence)).state;
+      } catch (error) {
+        if (error instanceof HistoryCorruptError) return undefined;
+        throw error;
+      }
+    };
+    return (await pMap(heads, fold, { concurrency: PLANS_AT_ONCE })).filter((plan) => plan !== undefined);
+  };
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    const opened = await this.opening?.catch(() => undefined);
+    await opened?.projector.stop();
+    await this.following;
+    await opened?.database.close();
+  }
+
+  private askerOf({ scope }: Caller): Asker {
+    return { scope, nowMs: this.world.now().getTime() };
+  }
+
+  /** Catches up first, so that a list shows a write that was just acknowledged. */
+  private async current(): Promise<PlanQueries> {
+    const { projector, queries } = await this.open();
+    await pTimeout(projector.catchUp(), { milliseconds: this.following ? CATCH_UP_MS : Infinity, message: false });
+    return queries;
+  }
+
+  private open(): Promise<Opened> {
+    const open = async (): Promise<Opened> => {
+      const { openDatabase, PlanProjection, PlanQueries, Projector } = await import('#projections');
+      const database = await openDatabase(readModelsUrl(this.options));
+      const projector = new Projector(this.store, database, new PlanProjection(database, this.plansOf));
+      return { database, projector, queries: new PlanQueries(database) };
+    };
+    return (this.opening ??= open().catch((error: unknown) => {
+      this.opening = undefined;
+      throw error;
+    }));
+  }
+}

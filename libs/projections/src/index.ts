@@ -1,0 +1,4 @@
+export { type Database, inSlices, openDatabase } from './database.js';
+export { PlanProjection, type PlansOf } from './plans/projection.js';
+export { type Asker, type PlanFilter, PlanQueries } from './plans/queries.js';
+export { type Projection, Projector } from './projector.js';

@@ -1,0 +1,69 @@
+import type { Compilable, Kysely } from 'kysely';
+import type { FeedRecord } from '#event-store';
+import type { PlanState } from '#plan';
+import { type Database, inSlices } from '../database.js';
+import type { Projection } from '../projector.js';
+import { rowOf, searchable, summaryOf } from './summary.js';
+import { createPlanTables, PLAN_COLUMNS, type PlanTables } from './tables.js';
+
+/** The plans that some records belong to, each folded at least that far. */
+export type PlansOf = (records: readonly FeedRecord[]) => Promise<PlanState[]>;
+
+/** The feed only says which plans moved. Each row is made from its plan's fold, so no rule is written twice. */
+export class PlanProjection implements Projection {
+  readonly name = 'plans';
+  readonly version = 1;
+  readonly tables = ['plans', 'plan_texts', 'plan_scopes'];
+  private readonly sql: Kysely<PlanTables>;
+
+  constructor(
+    database: Database,
+    private readonly plansOf: PlansOf,
+  ) {
+    this.sql = database.sql();
+  }
+
+  create(): Compilable[] {
+    return createPlanTables(this.sql);
+  }
+
+  async project(records: readonly FeedRecord[]): Promise<Compilable[]> {
+    const plans = (await this.plansOf(records)).map((plan) => ({ plan, summary: summaryOf(plan) }));
+    const rows = plans.map(({ plan, summary }) => rowOf(plan, summary));
+    const texts = plans.map(({ plan, summary }) => ({
+      plan_id: plan.id,
+      search_text: searchable([plan.title, ...plan.items.map(({ label }) => label)].join('\n')),
+      summary: JSON.stringify(summary),
+    }));
+    const begun = new Set(records.filter(({ sequence }) => sequence === 1).map(({ stream }) => stream.slice(-36)));
+    const scopes = plans
+      .filter(({ plan }) => begun.has(plan.id))
+      .flatMap(({ plan }) =>
+        [plan.conversationId, ...plan.ancestorConversationIds].map((scope) => ({ scope, plan_id: plan.id })),
+      );
+    return [
+      ...this.upsert('plans', rows, PLAN_COLUMNS),
+      ...this.upsert('plan_texts', texts, ['search_text', 'summary']),
+      ...inSlices(scopes, (slice) =>
+        this.sql
+          .insertInto('plan_scopes')
+          .values(slice)
+          .onConflict((conflict) => conflict.doNothing()),
+      ),
+    ];
+  }
+
+  private upsert(table: string, rows: readonly Record<string, unknown>[], columns: readonly string[]): Compilable[] {
+    const anyTable = this.sql as unknown as Kysely<Record<string, Record<string, unknown>>>;
+    return inSlices(rows, (slice) =>
+      anyTable
+        .insertInto(table)
+        .values(slice)
+        .onConflict((conflict) =>
+          conflict
+            .column('plan_id')
+            .doUpdateSet(({ ref }) => Object.fromEntries(columns.map((column) => [column, ref(`excluded.${column}`)]))),
+        ),
+    );
+  }
+}

@@ -1,0 +1,71 @@
+import { type Compilable, type Kysely, sql } from 'kysely';
+import { type Need, NEEDS } from '#tools';
+
+/** The upper ends of the spans that durations are counted in; one more span takes all that is longer. */
+export const SPAN_SECONDS = [10, 60, 600, 3600, 21_600, 86_400] as const;
+
+export const OUTCOMES = ['successful', 'partial', 'unsuccessful', 'unstated'] as const;
+export const SPAN_COLUMNS = [...SPAN_SECONDS, 'longer' as const].map((span) => `took_${span}` as const);
+
+/** From when a plan needs a person, for each reason. Time alone then changes no row. */
+export const NEED_COLUMNS = [...NEEDS, 'any' as const].map((need) => `${need}_from_ms` as const);
+
+export type PlanRow = {
+  plan_id: string;
+  updated_ms: number;
+  status: string;
+  conversation_id: string;
+  parent_plan_id: string | null;
+  /** As JSON, since PostgreSQL's text cannot hold every character. */
+  created_by: string;
+  wait_reason: string | null;
+  waiting_since_ms: number | null;
+  took_seconds: number;
+} & Record<`${Need | 'any'}_from_ms`, number | null> &
+  Record<(typeof OUTCOMES)[number] | (typeof SPAN_COLUMNS)[number], number>;
+
+export interface PlanTables {
+  /** Narrow, so that figures over all plans are quick. */
+  plans: PlanRow;
+  plan_texts: { plan_id: string; search_text: string; summary: string };
+  /** A plan's own conversation and those of its ancestors: all the scopes that reach it. */
+  plan_scopes: { scope: string; plan_id: string };
+}
+
+const TEXT_COLUMNS = ['status', 'conversation_id', 'parent_plan_id', 'created_by', 'wait_reason'] as const;
+// The driver gives a double as a number, where it gives a bigint as text.
+const NUMBER_COLUMNS = [
+  'updated_ms',
+  'waiting_since_ms',
+  'took_seconds',
+  ...NEED_COLUMNS,
+  ...OUTCOMES,
+  ...SPAN_COLUMNS,
+] as const;
+export const PLAN_COLUMNS = [...TEXT_COLUMNS, ...NUMBER_COLUMNS];
+
+/** Every filter has an index in the order of the list, so that a page costs the same however many plans there are. */
+export function createPlanTables({ schema }: Kysely<PlanTables>): Compilable[] {
+  const keyed = (table: string) =>
+    schema.createTable(table).addColumn('plan_id', 'text', (column) => column.primaryKey());
+  const withText = TEXT_COLUMNS.reduce((table, column) => table.addColumn(column, 'text'), keyed('plans'));
+  const index = (name: string, ...leading: string[]) =>
+    schema
+      .createIndex(`plans_by_${name}`)
+      .on('plans')
+      .columns([...leading, 'updated_ms', 'plan_id']);
+  const isSet = (column: string) => sql<boolean>`${sql.ref(column)} is not null`;
+  return [
+    NUMBER_COLUMNS.reduce((table, column) => table.addColumn(column, 'double precision'), withText),
+    keyed('plan_texts').addColumn('search_text', 'text').addColumn('summary', 'text'),
+    schema
+      .createTable('plan_scopes')
+      .addColumn('scope', 'text')
+      .addColumn('plan_id', 'text')
+      .addPrimaryKeyConstraint('plan_scopes_key', ['scope', 'plan_id']),
+    index('change'),
+    ...['status', 'conversation_id'].map((column) => index(column, column)),
+    ...['parent_plan_id', 'wait_reason'].map((column) => index(column, column).where(isSet(column))),
+    ...NEED_COLUMNS.map((column) => index(column).where(isSet(column))),
+  ];
+}

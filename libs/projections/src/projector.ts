@@ -1,0 +1,146 @@
+import { setImmediate as endOfTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Compilable, Kysely } from 'kysely';
+import type { EventStore, FeedRecord, Position } from '#event-store';
+import { type Cursor, cursorOf, FEED_START, resolveCursor } from '#streams';
+import type { Database } from './database.js';
+
+const BATCH_RECORDS = 1000;
+/** Under load a longer batch is cheaper, since each plan in it is written once. */
+const PAUSE_MS = 100;
+const AFTER_FAILURE_MS = 1000;
+
+/** Tables that are made from the feed, and can be dropped and made again. */
+export interface Projection {
+  readonly name: string;
+  /** Tables of another version are dropped and rebuilt. */
+  readonly version: number;
+  readonly tables: readonly string[];
+  create(): Compilable[];
+  project(records: readonly FeedRecord[]): Promise<Compilable[]>;
+}
+
+interface Cursors {
+  projection_cursors: { name: string; version: number; cursor: Cursor };
+}
+
+/** Keeps one projection current. Its cursor moves in the transaction that applies a batch, and only from where it was read. */
+export class Projector {
+  private readonly sql: Kysely<Cursors>;
+  private running: Promise<unknown> = Promise.resolve();
+  private queued: Promise<Position | undefined> | undefined;
+  private hasCursorTable = false;
+  private isStopped = false;
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly database: Database,
+    private readonly projection: Projection,
+  ) {
+    this.sql = database.sql();
+  }
+
+  /** Applies all that was committed before this call. Callers who come during a run share the next. */
+  catchUp(onProgress?: (events: number) => void): Promise<Position | undefined> {
+    const run = (): Promise<Position | undefined> => {
+      this.queued = undefined;
+      return this.applyAll(onProgress);
+    };
+    this.running = this.queued ??= this.running.then(run, run);
+    return this.queued;
+  }
+
+  async rebuild(onProgress?: (events: number) => void): Promise<void> {
+    await this.savedCursor();
+    await this.reset();
+    await this.catchUp(onProgress);
+  }
+
+  /** Runs until the signal aborts, through any outage. */
+  async follow(signal: AbortSignal, onError: (error: unknown) => void): Promise<void> {
+    const pause = (ms: number): Promise<unknown> => sleep(ms, undefined, { signal }).catch(() => undefined);
+    while (!signal.aborted) {
+      try {
+        const feed = this.store.follow(await this.catchUp(), signal)[Symbol.asyncIterator]();
+        await feed.next();
+        await feed.return?.();
+        await pause(PAUSE_MS);
+      } catch (error) {
+        onError(error);
+        await pause(AFTER_FAILURE_MS);
+      }
+    }
+  }
+
+  /** The first record that has not been applied. */
+  async firstUnapplied(): Promise<FeedRecord | undefined> {
+    const start = await resolveCursor(this.store, (await this.savedCursor()) ?? FEED_START);
+    return (await this.store.readFeed(start?.after, 1))[0];
+  }
+
+  /** Resolves once the batch under way is done. */
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.running.catch(() => undefined);
+  }
+
+  private async applyAll(onProgress?: (events: number) => void): Promise<Position | undefined> {
+    for (let events = 0; !this.isStopped; await endOfTurn()) {
+      const cursor = await this.savedCursor();
+      const start = cursor === undefined ? undefined : await resolveCursor(this.store, cursor);
+      if (cursor === undefined || !start) {
+        await this.reset(cursor);
+        continue;
+      }
+      const records = await this.store.readFeed(start.after, BATCH_RECORDS);
+      const last = records.at(-1);
+      if (!last) return start.after;
+
+      await this.database.write(await this.projection.project(records), this.moveCursor(cursor, cursorOf(last)));
+      onProgress?.((events += records.length));
+      // Had another node moved the cursor first, its batch may have been the shorter.
+      if (records.length < BATCH_RECORDS && (await this.savedCursor()) === cursorOf(last)) return last.position;
+    }
+    return undefined;
+  }
+
+  private async savedCursor(): Promise<Cursor | undefined> {
+    const { name, version } = this.projection;
+    if (!this.hasCursorTable) {
+      const table = this.sql.schema.createTable('projection_cursors').ifNotExists();
+      await this.database.write([
+        table
+          .addColumn('name', 'text', (column) => column.primaryKey())
+          .addColumn('version', 'integer')
+          .addColumn('cursor', 'text'),
+      ]);
+      this.hasCursorTable = true;
+    }
+    const [saved] = await this.database.read(
+      this.sql.selectFrom('projection_cursors').selectAll().where('name', '=', name),
+    );
+    return saved?.version === version ? saved.cursor : undefined;
+  }
+
+  private moveCursor(from: Cursor, to: Cursor): Compilable {
+    return this.sql
+      .updateTable('projection_cursors')
+      .set({ cursor: to })
+      .where('name', '=', this.projection.name)
+      .where('cursor', '=', from);
+  }
+
+  /** Given the cursor that did not fit, it does nothing if another node has reset meanwhile. */
+  private reset(unfit?: Cursor): Promise<void> {
+    const { name, version, tables } = this.projection;
+    const start = { version, cursor: FEED_START };
+    const statements = [
+      ...tables.map((table) => this.sql.schema.dropTable(table).ifExists()),
+      ...this.projection.create(),
+      this.sql
+        .insertInto('projection_cursors')
+        .values({ name, ...start })
+        .onConflict((conflict) => conflict.column('name').doUpdateSet(start)),
+    ];
+    return this.database.write(statements, unfit === undefined ? undefined : this.moveCursor(unfit, FEED_START));
+  }
+}
