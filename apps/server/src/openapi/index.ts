@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import { publishedSchema } from '#tools';
+import { COMPONENTS } from './results.js';
+import { type Route, routes } from './routes.js';
+
+const reference = (name: string): string => `#/components/schemas/${name}`;
+const asJson = (schema: object): object => ({ 'application/json': { schema } });
+
+const CONVERSATION = {
+  name: 'X-Conversation-Id',
+  in: 'header',
+  description: 'The conversation of a call that names none: a UUID or any name.',
+  schema: { type: 'string' },
+};
+
+export function openApiDocument(version: string): object {
+  const { schemas } = z.toJSONSchema(COMPONENTS, { uri: reference, io: 'input', unrepresentable: 'any' });
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Plan Ledger', version, license: { name: 'MIT', identifier: 'MIT' } },
+    // An empty requirement stands for a server on which no token has been created.
+    security: [{ token: [] }, {}],
+    paths: Object.fromEntries(routes().map((route) => [route.path, { [route.method]: operationOf(route) }])),
+    components: {
+      schemas: Object.fromEntries(
+        Object.entries(schemas).map(([name, { $id: _id, $schema: _schema, ...schema }]) => [name, schema]),
+      ),
+      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+    },
+  };
+}
+
+function operationOf({ method, path, operationId, summary, description, input, result, isPublic }: Route): object {
+  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name);
+  const schema = (input ? publishedSchema(input) : {}) as { properties?: Record<string, object>; required?: string[] };
+  const fields = Object.entries(schema.properties ?? {}).filter(([name]) => !inPath.includes(name));
+  const body = {
+    ...schema,
+    properties: Object.fromEntries(fields),
+    required: schema.required?.filter((name) => !inPath.includes(name)),
+  };
+  return {
+    operationId,
+    summary,
+    description,
+    ...(isPublic && { security: [] }),
+    parameters: [
+      ...inPath.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string', format: 'uuid' } })),
+      ...(method === 'get' ? fields.map(([name, field]) => ({ name, in: 'query', schema: field })) : []),
+      ...(/^\/(mcp|v1\/tools)/.test(path) ? [CONVERSATION] : []),
+    ],
+    ...(method === 'post' && { requestBody: { required: true, content: asJson(body) } }),
+    responses: {
+      200: {
+        description: 'Done.',
+        content: result.includes('/') ? { [result]: {} } : asJson({ $ref: reference(result) }),
+      },
+      default: { description: 'Refused; `error.code` says why.', content: asJson({ $ref: reference('Refusal') }) },
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import type * as z from 'zod';
+import { listTools, QUERY_SCHEMAS, SCHEMAS, type ToolName } from '#tools';
+import type { ResultName } from './results.js';
+
+export interface Route {
+  readonly method: 'get' | 'post';
+  readonly path: string;
+  readonly operationId: string;
+  readonly summary: string;
+  readonly description?: string;
+  /** The query of a GET, or the body of a POST, less the fields that the path gives. */
+  readonly input?: z.ZodType;
+  /** A JSON result by name, or another media type. */
+  readonly result: ResultName | `${string}/${string}`;
+  readonly isPublic?: true;
+}
+
+const TOOL_RESULTS: Partial<Record<ToolName, ResultName>> = {
+  get_active_plan: 'ActivePlan',
+  get_plan_history: 'History',
+};
+
+const get = (
+  path: string,
+  operationId: string,
+  summary: string,
+  result: Route['result'],
+  input?: z.ZodType,
+): Route => ({ method: 'get', path, operationId, summary, result, input });
+
+export const routes = (): Route[] => [
+  ...listTools().map(({ name, title, description }): Route => ({
+    method: 'post',
+    path: `/v1/tools/${name}`,
+    operationId: name,
+    summary: title,
+    description,
+    input: SCHEMAS[name],
+    result: TOOL_RESULTS[name] ?? 'Change',
+  })),
+  {
+    method: 'post',
+    path: '/mcp',
+    operationId: 'mcp',
+    summary: 'The same tools, as MCP over Streamable HTTP',
+    result: 'text/event-stream',
+  },
+  get('/v1/plans', 'listPlans', 'List plans, latest change first', 'PlanList', QUERY_SCHEMAS.listPlans),
+  get('/v1/plans/{planId}', 'getPlan', 'Read a plan, now or as it stood', 'OnePlan', QUERY_SCHEMAS.getPlan),
+  get('/v1/plans/{planId}/history', 'getHistory', "Page through a plan's events", 'History', SCHEMAS.get_plan_history),
+  get(
+    '/v1/events',
+    'followEvents',
+    'Follow plan events; resumes by Last-Event-ID',
+    'text/event-stream',
+    QUERY_SCHEMAS.events,
+  ),
+  get('/v1/stats', 'getStats', 'Figures over all plans', 'Stats'),
+  { ...get('/healthz', 'health', 'The process is up', 'Health'), isPublic: true },
+  {
+    ...get('/readyz', 'readiness', 'The store is reachable, and the read models are current', 'Health'),
+    isPublic: true,
+  },
+  get('/metrics', 'metrics', 'Metrics for Prometheus', 'text/plain'),
+  get('/openapi.json', 'openApi', 'This document', 'application/json'),
+];

@@ -1,0 +1,107 @@
+import type {
+  ChangeResult,
+  FeedEntry,
+  HistoryResult,
+  PlanListResult,
+  PlanResult,
+  QueryInput,
+  Refused,
+  StatsResult,
+  ToolInput,
+  ToolName,
+  ToolOutput,
+} from '#tools';
+import { type EventOptions, followEvents } from './events.js';
+import { type Connection, type RequestOptions, Transport } from './transport.js';
+
+/** Only types come from the table of tools, so that a browser need not load it. The compiler keeps this list whole. */
+const TAKES_KEY: { [Tool in ToolName]: 'idempotencyKey' extends keyof ToolInput<Tool> ? true : false } = {
+  create_plan: true,
+  add_plan_item: true,
+  update_plan_item: true,
+  update_plan_items: true,
+  replace_plan_items: true,
+  close_plan: true,
+  get_active_plan: false,
+  get_plan_history: false,
+};
+
+interface Addressed {
+  readonly planId?: string;
+  readonly conversationId?: string;
+  readonly idempotencyKey?: string;
+  readonly parent?: object;
+}
+
+/** `randomUUID` is missing on a page that is served over plain HTTP. */
+const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+const planPath = (planId: string): string => `/v1/plans/${encodeURIComponent(planId)}`;
+
+export class Client {
+  /** The plan of calls that name none: the one that this client last created or else first reached, until it closes it. */
+  planId: string | undefined;
+  private readonly transport: Transport;
+
+  constructor(connection: Connection) {
+    this.transport = new Transport(connection);
+  }
+
+  /** Calls a tool. Each change gets an idempotency key, so a retry lands once and in the plan that was meant. */
+  async call<Tool extends ToolName>(
+    tool: Tool,
+    input: ToolInput<Tool>,
+    options?: RequestOptions,
+  ): Promise<ToolOutput<Tool>> {
+    const sent: Addressed = input;
+    const isOwn = !sent.planId && !sent.conversationId;
+    const body = {
+      ...input,
+      ...(TAKES_KEY[tool] && !sent.idempotencyKey && { idempotencyKey: newKey() }),
+      ...(isOwn && tool !== 'create_plan' && { planId: this.planId }),
+    };
+    const result = await this.transport.json<ToolOutput<Tool>>(`/v1/tools/${encodeURIComponent(tool)}`, {
+      ...options,
+      body,
+    });
+    if (result.ok) this.pin(tool, sent, result as Partial<ChangeResult>, isOwn);
+    return result;
+  }
+
+  listPlans(query: QueryInput<'listPlans'> = {}, options?: RequestOptions): Promise<PlanListResult | Refused> {
+    return this.transport.json('/v1/plans', { ...options, query });
+  }
+
+  getPlan(
+    planId: string,
+    query: Omit<QueryInput<'getPlan'>, 'planId'> = {},
+    options?: RequestOptions,
+  ): Promise<PlanResult | Refused> {
+    return this.transport.json(planPath(planId), { ...options, query });
+  }
+
+  history(
+    planId: string,
+    query: Pick<ToolInput<'get_plan_history'>, 'itemId' | 'afterSequence' | 'limit'> = {},
+    options?: RequestOptions,
+  ): Promise<HistoryResult | Refused> {
+    return this.transport.json(`${planPath(planId)}/history`, { ...options, query });
+  }
+
+  stats(options?: RequestOptions): Promise<StatsResult | Refused> {
+    return this.transport.json('/v1/stats', options);
+  }
+
+  events(options: EventOptions = {}): AsyncIterable<FeedEntry> {
+    return followEvents(this.transport, options);
+  }
+
+  private pin(tool: ToolName, sent: Addressed, result: Partial<ChangeResult>, isOwn: boolean): void {
+    const planId = result.planId ?? result.plan?.id;
+    if (tool === 'create_plan') this.planId = sent.parent ? this.planId : planId;
+    else if (tool === 'close_plan') this.planId = planId === this.planId ? undefined : this.planId;
+    else if (isOwn) this.planId ??= planId;
+  }
+}
+
+export const createClient = (connection: Connection): Client => new Client(connection);

@@ -1,0 +1,16 @@
+// What `plan-ledger/client` exports. It runs in Node and in browsers.
+
+export { type Client, createClient } from './client.js';
+export { type EventOptions, RefusedError } from './events.js';
+export type { Connection, RequestOptions } from './transport.js';
+export type { Item, Plan } from '#plan';
+export type {
+  FeedEntry,
+  PlanSummary,
+  RecordedPlanEvent,
+  Refused,
+  StatsResult,
+  ToolInput,
+  ToolName,
+  ToolOutput,
+} from '#tools';
