@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { EventStore, FeedRecord, Position } from '#event-store';
 import type { PlanEvent, Refusal } from '#plan';
 import { cursorOf, HistoryCorruptError, resolveCursor, unseal } from '#streams';
-import { type FeedEntry, type Refused, refused } from '#tools';
+import { type FeedEntry, type Refused, refused, UUID } from '#tools';
 import { type Caller, reaches } from '../caller.js';
 import { refusalOfFault } from '../faults.js';
 import { EVENT_STORE } from '../tokens.js';
@@ -32,6 +32,8 @@ const BAD_CURSOR: Refusal = {
   path: 'after',
 };
 
+const BAD_PLAN_ID: Refusal = { code: 'INVALID_INPUT', message: 'planId must be the UUID of a plan.', path: 'planId' };
+
 /** The public feed. It carries plans' events and no others, since tokens are events too. */
 @Injectable()
 export class PlanFeed {
@@ -44,9 +46,11 @@ export class PlanFeed {
     { after, planId, signal = new AbortController().signal }: SubscribeOptions = {},
     caller: Caller = {},
   ): Promise<Subscription | Refused> {
+    // Stricter than a tool's decoding, where an empty value is an absent one: here that would skip or add events.
+    if (planId !== undefined && (typeof planId !== 'string' || !UUID.test(planId))) return refused(BAD_PLAN_ID);
     try {
       const cursor = after ?? cursorOf(await this.store.lastRecord());
-      const start = await resolveCursor(this.store, cursor);
+      const start = typeof cursor === 'string' && (await resolveCursor(this.store, cursor));
       if (!start) return refused(BAD_CURSOR);
       const entries = this.entries(start.after, signal, caller, planId && streamOfPlan(planId.toLowerCase()));
       return { ok: true, cursor, [Symbol.asyncIterator]: () => entries };

@@ -1,0 +1,35 @@
+import { runNode } from '../examples/run-node.js';
+
+const exportsOf = (name: string) =>
+  runNode('--input-type=module', '--eval', `console.log(Object.keys(await import('${name}')).join('\\n'))`);
+
+// A name that leaves these lists breaks users, and one that joins them is promised for good.
+
+test('plan-ledger exports these names and no others', async () => {
+  const entryPoints = ['openLedger', 'PlanFeed', 'PlanLedgerModule', 'StoreOpenError', 'StoreUnavailableError'];
+  const commands = ['AddPlanItem', 'ClosePlan', 'CreatePlan', 'ReplacePlanItems', 'UpdatePlanItem', 'UpdatePlanItems'];
+  const queries = ['GetActivePlan', 'GetPlan', 'GetPlanHistory', 'GetStats', 'ListPlans'];
+  const events = [
+    'ItemAdded',
+    'ItemBlocked',
+    'ItemCompleted',
+    'ItemEdited',
+    'ItemMoved',
+    'ItemRemoved',
+    'ItemReset',
+    'ItemSkipped',
+    'ItemStarted',
+    'ItemWaiting',
+    'PlanClosed',
+    'PlanCreated',
+  ];
+  expect(await exportsOf('plan-ledger')).toEqual([...entryPoints, ...commands, ...queries, ...events].sort());
+});
+
+test('plan-ledger/client exports these names and no others', async () => {
+  expect(await exportsOf('plan-ledger/client')).toEqual(['RefusedError', 'createClient']);
+});
+
+test('the files behind the exports cannot be imported', async () => {
+  await expect(exportsOf('plan-ledger/dist/libs/ledger/src/index.js')).rejects.toThrow('ERR_PACKAGE_PATH_NOT_EXPORTED');
+});
