@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['dist', 'coverage']),
+  globalIgnores(['**/dist', 'coverage']),
   {
     extends: [js.configs.recommended, typescript.configs.recommended],
     languageOptions: { globals: globals.node },
