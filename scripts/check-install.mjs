@@ -1,11 +1,12 @@
 // Installs the package outside the checkout, from `npm pack` and from a git URL (which holds the last commit),
-// and has each installed `plan-ledger mcp` serve a plan.
+// and has each installed `plan-ledger mcp` serve a plan. Then the Nest application in host-app/ installs the packed
+// package beside its own Nest, is type-checked, and runs.
 //
 // --reuse-addon offers the checkout's compiled SQLite addon to the installs as a prebuilt binary. Every install
 // script still runs; what then goes unchecked is only that better-sqlite3 can fetch or compile its own.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -34,10 +35,10 @@ function pack() {
   return join(scratch, filename);
 }
 
-function install(source, project) {
+function install(project, ...packages) {
   mkdirSync(project);
-  writeFileSync(join(project, 'package.json'), '{ "private": true }\n');
-  run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error', source], project);
+  writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }\n');
+  run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error', ...packages], project);
 }
 
 async function checkServesPlan(project) {
@@ -64,16 +65,31 @@ async function checkServesPlan(project) {
   }
 }
 
+function checkNestHost(tarball, project) {
+  const { peerDependencies, devDependencies } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+  const { typescript, '@types/node': nodeTypes } = devDependencies;
+  const own = Object.entries({ ...peerDependencies, typescript, '@types/node': nodeTypes });
+  install(project, tarball, ...own.map(([name, range]) => `${name}@${range}`));
+  cpSync(join(checkout, 'scripts/host-app'), project, { recursive: true });
+
+  execFileSync(join(project, 'node_modules/.bin/tsc'), { cwd: project, stdio: 'inherit' });
+  const { itemId, inHandler, onBus } = JSON.parse(run(process.execPath, ['dist/main.js'], project));
+  assert.ok(itemId);
+  assert.deepEqual({ inHandler, onBus }, { inHandler: [itemId], onBus: [itemId] });
+}
+
 try {
   if (flags['reuse-addon']) offerCompiledAddon();
   const sources = { pack: pack(), git: `git+${pathToFileURL(checkout).href.replace(/\/$/, '')}` };
   for (const [name, source] of Object.entries(sources)) {
     const project = join(scratch, name);
-    install(source, project);
+    install(project, source);
     await checkServesPlan(project);
     run(process.execPath, ['--input-type=module', '--eval', "import 'plan-ledger'"], project);
     console.log(`Installed from ${name}: the bin serves a plan, and the library loads.`);
   }
+  checkNestHost(sources.pack, join(scratch, 'host'));
+  console.log('A Nest host type-checks, sends a command, and hears ItemCompleted in a handler and on its EventBus.');
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
