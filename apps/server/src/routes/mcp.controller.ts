@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { type AuthInfo, createMcpHandler, isInitializeRequest } from '@modelcontextprotocol/server';
-import { All, Controller, Inject, type OnModuleDestroy, Res } from '@nestjs/common';
+import { All, Controller, Inject, type OnApplicationShutdown, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
+import type { Caller } from '#ledger';
 import { type Connection, createMcpServer } from '#mcp';
 import { Allow, grantOf } from '../access/index.js';
 import { LOG, type ServerSettings, SETTINGS } from '../settings.js';
@@ -15,7 +16,7 @@ const CLIENT_NAME_CHARACTERS = 100;
 
 /** MCP over Streamable HTTP. Each request gets a server of its own, so any node can answer any call. */
 @Controller('mcp')
-export class McpController implements OnModuleDestroy {
+export class McpController implements OnApplicationShutdown {
   // `authInfo` is the one value that the handler passes through to the factory.
   private readonly handler = createMcpHandler(
     ({ authInfo }) => (authInfo?.extra?.server as () => ReturnType<typeof createMcpServer>)(),
@@ -43,7 +44,7 @@ export class McpController implements OnModuleDestroy {
     };
     const server = (): object =>
       createMcpServer(
-        { callByName: (name, input, caller) => this.gate.call(reply, name, input, { ...caller, scope }) },
+        { callByName: (name, input, caller) => this.gate.call(reply, name, input, withinScope(scope, name, caller)) },
         connection,
       );
     const auth: AuthInfo = { token: '', clientId: '', scopes: [], extra: { server } };
@@ -54,9 +55,15 @@ export class McpController implements OnModuleDestroy {
     await this.serve(Object.assign(request.raw, { auth }), reply.raw, request.body);
   }
 
-  async onModuleDestroy(): Promise<void> {
+  /** Closing aborts the exchanges under way, so it waits for this hook, which runs once HTTP has drained. */
+  async onApplicationShutdown(): Promise<void> {
     await this.handler.close();
   }
+}
+
+/** A pinned token starts plans in its own conversation, whichever one the host names in `_meta`. */
+function withinScope(scope: string | undefined, tool: string, caller?: Caller): Caller {
+  return { ...caller, scope, ...(scope !== undefined && tool === 'create_plan' && { conversation: scope }) };
 }
 
 /** Before revision 2026-07-28 a client names itself only once. It repeats a session id, so that carries the name. */
