@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import type { Role } from '#access';
+import { at, row } from '../support/ledger.js';
+
+export interface Route {
+  /** As OpenAPI writes it. `{planId}` and `{itemId}` are filled in from a new plan. */
+  readonly route: string;
+  readonly roles: readonly Role[] | 'anyone';
+  /** What a pinned token gets of another conversation's plan: a refusal, or an answer that leaves the plan out. */
+  readonly pinned: 'PLAN_NOT_FOUND' | 'FORBIDDEN' | 'left out';
+  readonly query?: string;
+  readonly body?: (plan) => object;
+  /** Of the plan, if one pending item will not do. */
+  readonly items?: readonly object[];
+}
+
+const READERS = ['agent', 'viewer', 'user'] as const;
+const AGENT = ['agent'] as const;
+
+const tool = (name: string, roles: Route['roles'], input: object = {}): Route => ({
+  route: `POST /v1/tools/${name}`,
+  roles,
+  pinned: 'PLAN_NOT_FOUND',
+  body: (plan) => ({ planId: plan.id, ...input }),
+});
+
+/** Every route of the server, with a request that succeeds. A tool's row is walked over MCP as well. */
+export const ROUTES: readonly Route[] = [
+  {
+    ...tool('create_plan', AGENT),
+    body: (plan) => ({ title: 'Child', parent: { planId: plan.id, itemId: plan.items[0].id } }),
+  },
+  tool('get_active_plan', READERS),
+  tool('get_plan_history', READERS),
+  tool('add_plan_item', AGENT, { item: row('Added') }),
+  tool('update_plan_item', AGENT, at(1, { status: 'in_progress' })),
+  tool('update_plan_items', AGENT, { updates: [at(1, { status: 'completed' })] }),
+  tool('replace_plan_items', AGENT, { items: [row('Other')] }),
+  tool('close_plan', AGENT, { status: 'cancelled' }),
+  { route: 'POST /mcp', roles: READERS, pinned: 'left out', body: () => ({ jsonrpc: '2.0', id: 1, method: 'ping' }) },
+  { route: 'GET /v1/plans', roles: READERS, pinned: 'left out' },
+  { route: 'GET /v1/plans/{planId}', roles: READERS, pinned: 'PLAN_NOT_FOUND' },
+  { route: 'GET /v1/plans/{planId}/history', roles: READERS, pinned: 'PLAN_NOT_FOUND' },
+  { route: 'GET /v1/events', roles: READERS, pinned: 'left out', query: '?after=start' },
+  { route: 'GET /v1/stats', roles: READERS, pinned: 'left out' },
+  { route: 'GET /metrics', roles: READERS, pinned: 'FORBIDDEN' },
+  { route: 'GET /openapi.json', roles: READERS, pinned: 'left out' },
+  { route: 'GET /healthz', roles: 'anyone', pinned: 'left out' },
+  { route: 'GET /readyz', roles: 'anyone', pinned: 'left out' },
+];
+
+export const bearer = (token?: string): Record<string, string> => (token ? { authorization: `Bearer ${token}` } : {});
+
+export async function newPlanFor(server, { items = [row('First')] }: Partial<Route>, headers = {}, fields = {}) {
+  const input = { title: 'A plan', items, conversationId: randomUUID(), ...fields };
+  const result = await (await server.post('/v1/tools/create_plan', input, headers)).json();
+  expect(result.error).toBeUndefined();
+  return result.plan;
+}
+
+export function request(server, { route, query = '', body }: Route, plan, headers = {}): Promise<Response> {
+  const [method, template] = route.split(' ');
+  return server.fetch(template.replace('{planId}', plan.id).replace('{itemId}', plan.items[0].id) + query, {
+    method,
+    body: body && JSON.stringify(body(plan)),
+    headers: {
+      accept: 'application/json, text/event-stream',
+      ...(body && { 'content-type': 'application/json' }),
+      ...headers,
+    },
+  });
+}
