@@ -51,7 +51,7 @@ export class Projector {
 
   async rebuild(onProgress?: (events: number) => void): Promise<void> {
     await this.savedCursor();
-    await this.reset();
+    await this.reset(this.startCursor('always'));
     await this.catchUp(onProgress);
   }
 
@@ -84,11 +84,14 @@ export class Projector {
   }
 
   private async applyAll(onProgress?: (events: number) => void): Promise<Position | undefined> {
-    for (let events = 0; !this.isStopped; await endOfTurn()) {
+    for (let events = 0; !this.isStopped;) {
+      await endOfTurn();
       const cursor = await this.savedCursor();
       const start = cursor === undefined ? undefined : await resolveCursor(this.store, cursor);
       if (cursor === undefined || !start) {
-        await this.reset(cursor);
+        await this.reset(
+          cursor === undefined ? this.startCursor('unless current') : this.moveCursor(cursor, FEED_START),
+        );
         continue;
       }
       const records = await this.store.readFeed(start.after, BATCH_RECORDS);
@@ -126,21 +129,25 @@ export class Projector {
       .updateTable('projection_cursors')
       .set({ cursor: to })
       .where('name', '=', this.projection.name)
+      .where('version', '=', this.projection.version)
       .where('cursor', '=', from);
   }
 
-  /** Given the cursor that did not fit, it does nothing if another node has reset meanwhile. */
-  private reset(unfit?: Cursor): Promise<void> {
-    const { name, version, tables } = this.projection;
+  private startCursor(when: 'always' | 'unless current'): Compilable {
+    const { name, version } = this.projection;
     const start = { version, cursor: FEED_START };
-    const statements = [
-      ...tables.map((table) => this.sql.schema.dropTable(table).ifExists()),
-      ...this.projection.create(),
-      this.sql
-        .insertInto('projection_cursors')
-        .values({ name, ...start })
-        .onConflict((conflict) => conflict.column('name').doUpdateSet(start)),
-    ];
-    return this.database.write(statements, unfit === undefined ? undefined : this.moveCursor(unfit, FEED_START));
+    return this.sql
+      .insertInto('projection_cursors')
+      .values({ name, ...start })
+      .onConflict((conflict) => {
+        const update = conflict.column('name').doUpdateSet(start);
+        return when === 'always' ? update : update.where('projection_cursors.version', '<>', version);
+      });
+  }
+
+  /** Empties the tables only if `rewind` takes the cursor to the start, so never those that another node has just made. */
+  private reset(rewind: Compilable): Promise<void> {
+    const drops = this.projection.tables.map((table) => this.sql.schema.dropTable(table).ifExists());
+    return this.database.write([...drops, ...this.projection.create()], rewind);
   }
 }

@@ -70,17 +70,20 @@ export class Projections {
   /** The plans that records belong to. A damaged plan is left out: it says so when read, and must not hold up the rest. */
   readonly plansOf = async (records: readonly FeedRecord[]): Promise<PlanState[]> => {
     const heads = new Map(
-      records.filter(({ stream }) => isPlanStream(stream)).map(({ stream, sequence }) => [stream, sequence]),
+      records.filter(({ stream }) => isPlanStream(stream)).map((record) => [record.stream, record]),
     );
-    const fold = async ([stream, sequence]: [string, number]): Promise<PlanState | undefined> => {
+    const fold = async ({ stream, sequence, text }: FeedRecord): Promise<PlanState | undefined> => {
       try {
-        return (await this.plans.readAtLeast(stream, sequence)).state;
+        const warm = await this.plans.readAtLeast(stream, sequence);
+        // Warm state may date from before a restore, so only state that ends at this very record is taken unread.
+        const endsHere = warm.sequence === sequence && text.includes(`"hash":"${warm.hash}"`);
+        return (endsHere ? warm : await this.plans.read(stream)).state;
       } catch (error) {
         if (error instanceof HistoryCorruptError) return undefined;
         throw error;
       }
     };
-    return (await pMap(heads, fold, { concurrency: PLANS_AT_ONCE })).filter((plan) => plan !== undefined);
+    return (await pMap(heads.values(), fold, { concurrency: PLANS_AT_ONCE })).filter((plan) => plan !== undefined);
   };
 
   async close(): Promise<void> {
