@@ -1,0 +1,37 @@
+import { openStore } from '#event-store';
+import { evolve } from '#plan';
+import { openDatabase } from '#projections';
+import { summaryOf } from '../../libs/projections/src/plans/summary.js';
+
+/** Every plan event in the store, in commit order. */
+export async function eventsIn(url: string): Promise<any[]> {
+  const store = await openStore(url);
+  const records = await store.readFeed(undefined, 100_000).finally(() => store.close());
+  return records.filter(({ stream }) => stream.startsWith('plan-')).map(({ text }) => JSON.parse(text));
+}
+
+/** What a list must hold, worked out with no projector, cache or SQL. */
+export async function foldOf(url: string) {
+  const plans = new Map();
+  for (const event of await eventsIn(url)) plans.set(event.stream, evolve(plans.get(event.stream), event, event));
+  const keyOf = ({ updatedAt, id }) => updatedAt + id;
+  return [...plans.values()]
+    .sort((a, b) => (keyOf(a) < keyOf(b) ? 1 : -1))
+    .map((plan) => ({ ...summaryOf(plan), needs: expect.any(Array) }));
+}
+
+/** The rows as they stand. Unlike a query, this does not make them catch up. */
+export async function tablesIn(url: string) {
+  const database = await openDatabase(url);
+  const rowsOf = (table, key = 'plan_id') =>
+    database.read<any>(database.sql<any>().selectFrom(table).selectAll().orderBy('plan_id').orderBy(key));
+  try {
+    return {
+      plans: await rowsOf('plans'),
+      texts: await rowsOf('plan_texts'),
+      scopes: await rowsOf('plan_scopes', 'scope'),
+    };
+  } finally {
+    await database.close();
+  }
+}

@@ -1,0 +1,8 @@
+import { describeWithPostgres } from '../support/postgres.js';
+import { describeFollowing } from './following.js';
+import { describeQueries } from './queries.js';
+
+describeWithPostgres('read models on PostgreSQL', (cluster) => {
+  describeFollowing(() => cluster.newStoreUrl());
+  describeQueries(() => cluster.newStoreUrl());
+});
