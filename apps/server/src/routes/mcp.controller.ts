@@ -4,7 +4,6 @@ import { type AuthInfo, createMcpHandler, isInitializeRequest } from '@modelcont
 import { All, Controller, Inject, type OnApplicationShutdown, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
-import type { Caller } from '#ledger';
 import { type Connection, createMcpServer } from '#mcp';
 import { Allow, grantOf } from '../access/index.js';
 import { LOG, type ServerSettings, SETTINGS } from '../settings.js';
@@ -44,7 +43,7 @@ export class McpController implements OnApplicationShutdown {
     };
     const server = (): object =>
       createMcpServer(
-        { callByName: (name, input, caller) => this.gate.call(reply, name, input, withinScope(scope, name, caller)) },
+        { callByName: (name, input, caller) => this.gate.call(reply, name, input, { ...caller, scope }) },
         connection,
       );
     const auth: AuthInfo = { token: '', clientId: '', scopes: [], extra: { server } };
@@ -59,11 +58,6 @@ export class McpController implements OnApplicationShutdown {
   async onApplicationShutdown(): Promise<void> {
     await this.handler.close();
   }
-}
-
-/** A pinned token starts plans in its own conversation, whichever one the host names in `_meta`. */
-function withinScope(scope: string | undefined, tool: string, caller?: Caller): Caller {
-  return { ...caller, scope, ...(scope !== undefined && tool === 'create_plan' && { conversation: scope }) };
 }
 
 /** Before revision 2026-07-28 a client names itself only once. It repeats a session id, so that carries the name. */

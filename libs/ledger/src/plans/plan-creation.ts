@@ -60,6 +60,7 @@ export class PlanCreation {
 
   private async namedConversation(input: Input, caller: Caller): Promise<string | undefined> {
     if (input.parent) return input.conversationId;
+    if (caller.scope !== undefined) return caller.scope;
     const destination = this.locator.destinationOf(input, caller);
     if (!destination || 'conversationId' in destination) return destination?.conversationId;
     return (await this.plans.recall(streamOfPlan(destination.planId))).state?.conversationId;

@@ -36,7 +36,8 @@ export class PlanLocator {
     private readonly projections: Projections,
   ) {}
 
-  destinationOf({ planId, conversationId }: Address, { affinity, conversation }: Caller): Destination | undefined {
+  destinationOf({ planId, conversationId }: Address, caller: Caller): Destination | undefined {
+    const { affinity, conversation } = caller;
     if (planId) return { planId };
     if (conversationId) return { conversationId };
     if (affinity?.planId) return { planId: affinity.planId };
