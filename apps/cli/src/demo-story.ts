@@ -1,6 +1,7 @@
 /** One call of the demo's agent, and what a spectator is told of it. */
 export interface Scene {
   readonly caption: string;
+  /** A tool, or `observe` for a hook's report. */
   readonly tool: string;
   readonly arguments: unknown;
 }
@@ -32,7 +33,19 @@ export const BACKTEST_STORY: readonly Scene[] = [
     },
   },
   {
-    caption: 'The run ends and misses its mark. The item is over, but unsuccessful.',
+    caption: 'The run ends. Its hook reports that, knowing nothing of the plan.',
+    tool: 'observe',
+    arguments: {
+      externalKind: 'backtest',
+      externalId: 'bt-41',
+      status: 'FINISHED',
+      terminal: true,
+      data: { sharpe: 0.4 },
+    },
+  },
+  { caption: 'The agent wakes. The plan itself has not changed.', tool: 'wait_for_wake', arguments: {} },
+  {
+    caption: 'The run missed its mark, so the item is over, but unsuccessful.',
     tool: 'update_plan_item',
     arguments: {
       target: at(1),

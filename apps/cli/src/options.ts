@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { UsageError } from './exit.js';
 
 /** An unset shell variable must not quietly select the default. */
 export function notBlank(value: string): string {
@@ -12,6 +13,21 @@ export const wholeNumber =
     if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
     throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
   };
+
+export function jsonValue(value: string): unknown {
+  try {
+    return JSON.parse(value);
+  } catch (error) {
+    throw new InvalidArgumentError(`It must be JSON: ${(error as Error).message}`);
+  }
+}
+
+/** Commander would repeat the value, which may hold a secret. */
+function httpUrl(value: string): string {
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return value;
+  throw new UsageError('The webhook must be an http:// or https:// URL, with no user name or password in it.');
+}
 
 /** An option that can also be set in the environment: `--max-in-flight` as PLAN_LEDGER_MAX_IN_FLIGHT. */
 export function setting(flags: string, description: string): Option {
@@ -30,6 +46,10 @@ export const SERVER_OPTIONS = [
   setting('--slow-reader-seconds <seconds>', 'drop an event-stream reader that takes nothing for this long')
     .default(30)
     .argParser(wholeNumber(1)),
+  setting('--webhook <url>', 'post each wake to this address').argParser(httpUrl),
+  setting('--webhook-secret <secret>', 'what signs the webhooks (default: one kept in your settings folder)').argParser(
+    notBlank,
+  ),
   setting('--log-level <level>', 'what to log to stderr')
     .choices(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info'),

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Invocation } from './invocation.js';
-import { notBlank, SERVER_OPTIONS } from './options.js';
+import { jsonValue, notBlank, SERVER_OPTIONS } from './options.js';
 import { escapeLines } from './views/escape.js';
 
 const EXAMPLES = `
@@ -85,6 +85,25 @@ export function createProgram(version: string): Command {
     .option('--limit <plans>', 'how many to print (default: 50)')
     .option('--cursor <cursor>', 'go on from an earlier page')
     .action(lazily(() => import('./commands/list.js')));
+
+  program
+    .command('observe')
+    .description('report on an outside job; a terminal report wakes every item that waits on it')
+    .requiredOption('--kind <kind>', "the waiting item's evidence.externalKind")
+    .requiredOption('--id <id>', "the waiting item's evidence.externalId")
+    .requiredOption('--status <status>', "the outside system's own word, such as FAILED")
+    .option('--terminal', 'the job is over')
+    .option('--data <json>', 'a JSON object with more to tell', jsonValue)
+    .option('--observation-id <id>', 'a resend with the same id is stored once')
+    .action(lazily(() => import('./commands/observe.js')));
+
+  program
+    .command('reply')
+    .description('answer the item that waits for a person')
+    .argument('<text>', 'the answer')
+    .option('--plan <plan>', "a plan's id (default: the conversation's active plan)", notBlank)
+    .option('--item <item>', "the item's id, to be sure which question is answered", notBlank)
+    .action(lazily(() => import('./commands/reply.js')));
 
   const token = program.command('token').description('create, list and revoke the tokens that a server asks for');
   const tokenCommand = (name: 'create' | 'list' | 'revoke') =>

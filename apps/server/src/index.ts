@@ -3,13 +3,15 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { pino } from 'pino';
 import { type EventStore, openStore } from '#event-store';
-import { Projections, QUIET } from '#ledger';
+import { Projections, QUIET, Sweeper } from '#ledger';
 import { Access } from './access/index.js';
 import { createHttpAdapter } from './http-adapter.js';
 import { Admission } from './operations/admission.js';
 import { RefusalFilter } from './refusals.js';
 import { ServerModule } from './server.module.js';
 import type { ServerSettings } from './settings.js';
+import { Courier } from './webhooks/courier.js';
+import { WebhookSender } from './webhooks/webhook-sender.js';
 
 export type { ServerSettings };
 
@@ -44,11 +46,15 @@ async function listen(store: EventStore, access: Access, settings: ServerSetting
   });
   app.useGlobalFilters(refusals);
 
+  const projections = app.get(Projections);
+  let courier: Courier | undefined;
+
   const stop = async (): Promise<void> => {
     app.get(Admission).stop();
     // A kept-alive connection falls idle only once its call is answered, and would then hold the server open.
     const closeIdle = setInterval(() => app.getHttpServer().closeIdleConnections(), CLOSE_IDLE_EVERY_MS);
     const cutOff = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
+    await courier?.stop();
     await app.close();
     access.close();
     clearInterval(closeIdle);
@@ -57,9 +63,13 @@ async function listen(store: EventStore, access: Access, settings: ServerSetting
   };
 
   const start = async (): Promise<void> => {
-    await app
-      .get(Projections)
-      .follow((error) => log.warn({ cause: String(error) }, 'The read models cannot follow the store'));
+    const warn = (message: string) => (error: unknown) => log.warn({ cause: String(error) }, message);
+    await projections.follow(warn('The read models cannot follow the store'));
+    app.get(Sweeper).start(warn('Cannot look for wakes that are due'));
+    if (settings.webhook) {
+      courier = new Courier(projections, new WebhookSender(settings.webhook, settings.webhookSecret, log), log);
+      await courier.start();
+    }
     await app.listen(settings.port, settings.host);
   };
   await start().catch(async (error: unknown) => {

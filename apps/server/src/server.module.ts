@@ -9,12 +9,20 @@ import { OperationsController } from './operations/operations.controller.js';
 import { EventsController } from './routes/events.controller.js';
 import { McpController } from './routes/mcp.controller.js';
 import { PlansController } from './routes/plans.controller.js';
+import { SignalsController } from './routes/signals.controller.js';
 import { ToolGate } from './routes/tool-gate.js';
 import { ToolsController } from './routes/tools.controller.js';
 import { LOG, type ServerSettings, SETTINGS } from './settings.js';
 
 @Module({
-  controllers: [ToolsController, McpController, PlansController, EventsController, OperationsController],
+  controllers: [
+    ToolsController,
+    McpController,
+    PlansController,
+    SignalsController,
+    EventsController,
+    OperationsController,
+  ],
   providers: [ToolGate, Admission, Metrics],
 })
 export class ServerModule {
@@ -22,7 +30,7 @@ export class ServerModule {
     const { store, readModels } = settings;
     return {
       module: ServerModule,
-      imports: [CqrsModule.forRoot(), PlanLedgerModule.forRoot({ store, readModels, eventStore })],
+      imports: [CqrsModule.forRoot(), PlanLedgerModule.forRoot({ store, readModels, eventStore, sweep: false })],
       providers: [
         { provide: SETTINGS, useValue: settings },
         { provide: LOG, useValue: log },

@@ -6,6 +6,8 @@ export interface ServerSettings extends Pick<LedgerOptions, 'readModels'> {
   readonly port: number;
   readonly maxInFlight: number;
   readonly slowReaderSeconds: number;
+  readonly webhook?: string;
+  readonly webhookSecret?: string;
   readonly logLevel: string;
   readonly version: string;
 }

@@ -12,6 +12,7 @@ export {
   type Subscription,
 } from '#ledger';
 export { AddPlanItem, ClosePlan, CreatePlan, ReplacePlanItems, UpdatePlanItem, UpdatePlanItems } from '#ledger';
+export { ReplyToItem, ReportObservation, WaitForWake } from '#ledger';
 export { GetActivePlan, GetPlan, GetPlanHistory, GetStats, ListPlans } from '#ledger';
 export {
   ItemAdded,
@@ -26,6 +27,8 @@ export {
   ItemWaiting,
   PlanClosed,
   PlanCreated,
+  WakeAcknowledged,
+  WakeRaised,
 } from '#ledger';
-export type { Item, ItemStatus, Outcome, Plan, RefusalCode, Warning } from '#plan';
+export type { Item, ItemStatus, Observation, Outcome, Plan, RefusalCode, Wake, Warning } from '#plan';
 export type { FeedEntry, PlanSummary, RecordedPlanEvent, Refused, ToolInput, ToolName, ToolOutput } from '#tools';

@@ -2,10 +2,13 @@ import type {
   ChangeResult,
   FeedEntry,
   HistoryResult,
+  ObservationResult,
   PlanListResult,
   PlanResult,
   QueryInput,
   Refused,
+  ReplyResult,
+  SignalInput,
   StatsResult,
   ToolInput,
   ToolName,
@@ -24,6 +27,7 @@ const TAKES_KEY: { [Tool in ToolName]: 'idempotencyKey' extends keyof ToolInput<
   close_plan: true,
   get_active_plan: false,
   get_plan_history: false,
+  wait_for_wake: false,
 };
 
 interface Addressed {
@@ -90,6 +94,18 @@ export class Client {
 
   stats(options?: RequestOptions): Promise<StatsResult | Refused> {
     return this.transport.json('/v1/stats', options);
+  }
+
+  /** Reports on an outside resource. It gets an `observationId` if it has none, so a retry is stored once. */
+  observe(observation: SignalInput<'observation'>, options?: RequestOptions): Promise<ObservationResult | Refused> {
+    const body = { ...observation, observationId: observation.observationId ?? newKey() };
+    return this.transport.json('/v1/observations', { ...options, body });
+  }
+
+  /** Answers an item that waits for a person. */
+  reply(planId: string, itemId: string, text: string, options?: RequestOptions): Promise<ReplyResult | Refused> {
+    const path = `${planPath(planId)}/items/${encodeURIComponent(itemId)}/reply`;
+    return this.transport.json(path, { ...options, body: { text } });
   }
 
   events(options: EventOptions = {}): AsyncIterable<FeedEntry> {

@@ -3,7 +3,7 @@
 export { type Client, createClient } from './client.js';
 export { type EventOptions, RefusedError } from './events.js';
 export type { Connection, RequestOptions } from './transport.js';
-export type { Item, Plan } from '#plan';
+export type { Item, Observation, Plan, Wake } from '#plan';
 export type {
   FeedEntry,
   PlanSummary,

@@ -12,3 +12,5 @@ export { PlanFeed, type SubscribeOptions, type Subscription } from './plans/plan
 export { EVENT_STORE, WORLD } from './tokens.js';
 export { GetStats, ListPlans } from './bus/overviews.js';
 export { Projections } from './read-models/projections.js';
+export { ReplyToItem, ReportObservation } from './bus/signals.js';
+export { Sweeper } from './wakes/sweeper.js';

@@ -6,6 +6,7 @@ import type { LedgerOptions } from './options.js';
 import { PlanLedgerModule } from './plan-ledger.module.js';
 import { PlanFeed } from './plans/plan-feed.js';
 import { Projections } from './read-models/projections.js';
+import { Sweeper } from './wakes/sweeper.js';
 
 export interface Ledger extends Pick<ToolDispatcher, 'call' | 'callByName'>, Pick<PlanFeed, 'subscribe'> {
   /** Sends a command or a query down its bus. */
@@ -25,7 +26,10 @@ class StandaloneModule {}
 /** A ledger with buses of its own, for programs that have no Nest application. */
 export async function openLedger(options: LedgerOptions = {}): Promise<Ledger> {
   const app = await NestFactory.createApplicationContext(
-    { module: StandaloneModule, imports: [CqrsModule.forRoot(), PlanLedgerModule.forRoot(options)] },
+    {
+      module: StandaloneModule,
+      imports: [CqrsModule.forRoot(), PlanLedgerModule.forRoot({ ...options, sweep: options.sweep ?? false })],
+    },
     QUIET,
   );
   const tools = app.get(ToolDispatcher);
@@ -33,7 +37,10 @@ export async function openLedger(options: LedgerOptions = {}): Promise<Ledger> {
   const [commands, queries] = [app.get(CommandBus), app.get(QueryBus)];
   return {
     execute: (message) => (message instanceof Query ? queries.execute(message) : commands.execute(message)),
-    subscribe: feed.subscribe.bind(feed),
+    subscribe(...args) {
+      if (options.sweep !== false) app.get(Sweeper).start();
+      return feed.subscribe(...args);
+    },
     call: tools.call.bind(tools),
     callByName: tools.callByName.bind(tools),
     rebuild: (onProgress) => app.get(Projections).rebuild(onProgress),

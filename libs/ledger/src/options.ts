@@ -7,6 +7,11 @@ export interface LedgerOptions {
   readonly store?: string;
   /** Where the read models live, `sqlite:PATH` or `postgres://…`: by default in the store, or for EventStoreDB in a local file. */
   readonly readModels?: string;
+  /**
+   * Whether to raise wakes in the background, for listeners. A Nest host does unless this is false; `openLedger` does
+   * from its first subscription on. `wait_for_wake` and `get_active_plan` raise their own either way.
+   */
+  readonly sweep?: boolean;
   /** @internal An open store in place of `store`, which the ledger then owns. */
   readonly eventStore?: EventStore;
   /** @internal */

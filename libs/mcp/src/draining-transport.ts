@@ -20,6 +20,8 @@ export class DrainingTransport extends StdioServerTransport {
   private readonly progress = new EventEmitter();
   private closing?: Promise<void>;
 
+  /** Aborts when the connection begins to end. */
+  readonly ending = new AbortController();
   readonly closed: Promise<void> = once(this.progress, 'closed').then(() => undefined);
 
   constructor() {
@@ -50,6 +52,7 @@ export class DrainingTransport extends StdioServerTransport {
   }
 
   private async drainAndClose(): Promise<void> {
+    this.ending.abort();
     if (this.unanswered.size > 0) {
       const deadline = setTimeout(() => this.progress.emit('drained'), DRAIN_TIMEOUT_MS);
       await once(this.progress, 'drained');

@@ -14,7 +14,15 @@ export interface StdioService {
 /** Serves the ledger on this process's stdin and stdout, in whichever protocol era the client opens with. */
 export function serveOnStdio(ledger: Ledger, connection: Connection): StdioService {
   const transport = new DrainingTransport();
-  serveStdio(() => createMcpServer(ledger, connection), { transport, onerror: report });
+  // A wait would hold up the end of the connection, so it ends with it.
+  const callByName: Ledger['callByName'] = (name, input, caller) => {
+    if (name !== 'wait_for_wake' || !caller?.signal) return ledger.callByName(name, input, caller);
+    return ledger.callByName(name, input, {
+      ...caller,
+      signal: AbortSignal.any([caller.signal, transport.ending.signal]),
+    });
+  };
+  serveStdio(() => createMcpServer({ callByName }, connection), { transport, onerror: report });
   return { closed: transport.closed, close: () => transport.close() };
 }
 

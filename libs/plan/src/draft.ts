@@ -1,4 +1,4 @@
-import type { PlanEvent } from './events.js';
+import type { ChangeEvent, PlanCreated, PlanEvent } from './events.js';
 import { evolve } from './evolve.js';
 import { findItem } from './items.js';
 import type { ItemState, PlanState } from './model.js';
@@ -27,7 +27,7 @@ export interface Origin {
 
 /** A call in the making: its events so far, and the plan that they would leave. */
 export class Draft {
-  readonly events: PlanEvent[] = [];
+  readonly events: (PlanCreated | ChangeEvent)[] = [];
   readonly origins = new Map<string, Origin>();
   readonly addedIds = new Set<string>();
   plan: PlanState;
@@ -40,7 +40,7 @@ export class Draft {
     this.plan = before;
   }
 
-  record(event: PlanEvent): void {
+  record(event: PlanCreated | ChangeEvent): void {
     this.plan = evolve(this.plan, event, { at: this.context.at, revision: this.revision });
     this.events.push(event);
     if (event.type === 'ItemAdded') this.addedIds.add(event.itemId);

@@ -1,4 +1,4 @@
-import type { ClosedStatus, ItemFields, ItemStatus, PlanParent } from './model.js';
+import type { ClosedStatus, ItemFields, ItemStatus, PlanParent, Wake } from './model.js';
 
 /** The event that takes an item into each status. */
 export const STATUS_EVENTS = {
@@ -59,7 +59,23 @@ export interface ItemChanged {
   readonly data: ItemFields;
 }
 
-export type PlanEvent = PlanCreated | PlanClosed | ItemAdded | ItemMoved | ItemChanged;
+/** `data` is the wake, and what raised it: an observation by its place in its resource's stream, or a deadline. */
+export interface WakeRaised {
+  readonly type: 'WakeRaised';
+  readonly itemId: string;
+  readonly data: Wake & { readonly observationSequence?: number; readonly waitUntil?: string };
+}
+
+/** Observations up to `observationSequence` had come by now, and do not wake the item again. */
+export interface WakeAcknowledged {
+  readonly type: 'WakeAcknowledged';
+  readonly itemId: string;
+  readonly data: { readonly wakeId: string; readonly observationSequence?: number };
+}
+
+export type ChangeEvent = PlanClosed | ItemAdded | ItemMoved | ItemChanged;
+
+export type PlanEvent = PlanCreated | ChangeEvent | WakeRaised | WakeAcknowledged;
 
 /** When an event happened, and the revision that it belongs to. */
 export interface Stamp {

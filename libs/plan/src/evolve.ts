@@ -1,6 +1,14 @@
-import { type ItemChanged, type PlanCreated, type PlanEvent, type Stamp, STATUS_EVENTS } from './events.js';
+import {
+  type ChangeEvent,
+  type ItemChanged,
+  type PlanCreated,
+  type PlanEvent,
+  type Stamp,
+  STATUS_EVENTS,
+} from './events.js';
 import { isActive, moved } from './items.js';
 import { ITEM_STATUSES, type ItemState, type ItemStatus, type PlanState } from './model.js';
+import { afterWaitChanged, afterWakeAcknowledged, afterWakeRaised } from './wakes/evolve-wakes.js';
 
 const STATUS_AFTER = new Map<string, ItemStatus>(ITEM_STATUSES.map((status) => [STATUS_EVENTS[status], status]));
 
@@ -8,6 +16,9 @@ const STATUS_AFTER = new Map<string, ItemStatus>(ITEM_STATUSES.map((status) => [
 export function evolve(plan: PlanState | undefined, event: PlanEvent, { at, revision, actor }: Stamp): PlanState {
   if (event.type === 'PlanCreated') return { ...created(event, at), createdBy: actor, updatedBy: actor };
   if (!plan) throw new Error(`${event.type} comes before PlanCreated`);
+  // A wake stands beside the plan: it changes no item, revision or time.
+  if (event.type === 'WakeRaised') return { ...plan, ...afterWakeRaised(plan, event) };
+  if (event.type === 'WakeAcknowledged') return { ...plan, ...afterWakeAcknowledged(plan, event) };
   return { ...plan, ...changesOf(plan, event, at), revision, updatedAt: at, updatedBy: actor };
 }
 
@@ -17,9 +28,9 @@ function created({ data }: PlanCreated, at: string): PlanState {
   return { ...identity, status: 'active', revision: 1, items: [], createdAt: at, updatedAt: at };
 }
 
-function changesOf(plan: PlanState, event: Exclude<PlanEvent, PlanCreated>, at: string): Partial<PlanState> {
+function changesOf(plan: PlanState, event: ChangeEvent, at: string): Partial<PlanState> {
   const { items } = plan;
-  if (event.type === 'PlanClosed') return event.data;
+  if (event.type === 'PlanClosed') return { ...event.data, wakes: undefined, heard: undefined };
   if (event.type === 'ItemAdded') {
     const { position, ...fields } = event.data;
     const item: ItemState = { id: event.itemId, status: 'pending', touchedAt: at, outcomeIsFinal: false, ...fields };
@@ -32,8 +43,9 @@ function changesOf(plan: PlanState, event: Exclude<PlanEvent, PlanCreated>, at: 
   if (event.type === 'ItemMoved') return { items: moved(items, item, event.data.position) };
 
   const changed = evolveItem(item, event, at);
-  if (changed.status !== 'removed') return { items: items.with(index, changed) };
-  return { items: items.toSpliced(index, 1), removed: { item: changed, earlier: plan.removed } };
+  const wakes = item.status === 'waiting' && afterWaitChanged(plan, item, changed, at);
+  if (changed.status !== 'removed') return { ...wakes, items: items.with(index, changed) };
+  return { ...wakes, items: items.toSpliced(index, 1), removed: { item: changed, earlier: plan.removed } };
 }
 
 function evolveItem(item: ItemState, { type, data }: ItemChanged, at: string): ItemState {

@@ -10,5 +10,7 @@ export const LIMITS = {
   evidenceDepth: 20,
   planDepth: 32,
   externalIds: 100,
+  pendingReplies: 20,
+  waitSeconds: 50,
   historyPage: 1000,
 } as const;

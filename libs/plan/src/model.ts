@@ -69,6 +69,41 @@ export interface Plan {
   readonly parent?: PlanParent;
 }
 
+/** Something outside the plan that an item can wait on. */
+export interface Resource {
+  readonly externalKind: string;
+  readonly externalId: string | number;
+}
+
+export interface Observation extends Resource {
+  readonly status: string;
+  readonly terminal: boolean;
+  readonly data?: JsonObject;
+  readonly observationId?: string;
+  readonly at: string;
+}
+
+export const WAKE_REASONS = ['observation', 'deadline', 'user_reply'] as const;
+
+export interface Wake {
+  readonly id: string;
+  readonly planId: string;
+  readonly conversationId: string;
+  readonly itemId: string;
+  readonly reason: (typeof WAKE_REASONS)[number];
+  readonly at: string;
+  readonly message: string;
+  readonly observation?: Observation;
+}
+
+/** How far an item has heard of one cause, so that the same news does not wake it twice. */
+export interface Heard {
+  /** Of the last observation that it was told, or that had come when it acknowledged. */
+  readonly sequence?: number;
+  /** When it last stopped waiting for this. */
+  readonly leftAt?: string;
+}
+
 /** An item as the rules see it. Its position is its place in the list, so that a move touches no other item. */
 export interface ItemState extends Omit<Item, 'position'> {
   readonly touchedAt: string;
@@ -93,4 +128,7 @@ export interface PlanState extends Omit<Plan, 'items'> {
   readonly updatedBy?: string;
   readonly items: readonly ItemState[];
   readonly removed?: RemovedItems;
+  readonly wakes?: readonly { readonly cause: string; readonly wake: Wake }[];
+  /** By item and cause. */
+  readonly heard?: ReadonlyMap<string, Heard>;
 }

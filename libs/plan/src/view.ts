@@ -1,6 +1,6 @@
 import { findItem, isOpen, positionOf } from './items.js';
 import { compact } from './json.js';
-import type { Item, ItemState, Plan, PlanState } from './model.js';
+import type { Item, ItemState, Plan, PlanState, Wake } from './model.js';
 
 // A view shares nothing with the state, so a caller in this process may do as it likes with one.
 
@@ -49,3 +49,5 @@ export function viewPlan(plan: PlanState): Plan {
     parent: plan.parent && { ...plan.parent },
   });
 }
+
+export const viewWakes = ({ wakes = [] }: PlanState): Wake[] => wakes.map(({ wake }) => structuredClone(wake));

@@ -26,6 +26,14 @@ export class HistoryCorruptError extends Error {
   }
 }
 
+/** Gives nothing for a damaged stream, for work that must not be held up by one. It says so itself when it is read. */
+export function unlessCorrupt<Result>(reading: Promise<Result>): Promise<Result | undefined> {
+  return reading.catch((error: unknown) => {
+    if (error instanceof HistoryCorruptError) return undefined;
+    throw error;
+  });
+}
+
 /** Sorted keys and JSON's own strings and numbers are RFC 8785, given that no text holds half a surrogate pair. */
 export const hashOf = (value: object): string => digest('sha256', stringify(value));
 

@@ -1,4 +1,4 @@
-export { type Damage, emptyHead, hashOf, HistoryCorruptError, unseal, unsealNext } from './chain.js';
+export { type Damage, emptyHead, hashOf, HistoryCorruptError, unlessCorrupt, unseal, unsealNext } from './chain.js';
 export * from './envelope.js';
 export { type Link, readChain } from './read-chain.js';
 export { type KeyUse, type Mode, Repository, type Snapshot, type Verdict } from './repository.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { type EventStore, type NewRecord, StoreUnavailableError } from '#event-store';
+import { type EventStore, type NewRecord, StoreUnavailableError, type StreamRecord } from '#event-store';
 import { emptyHead, HistoryCorruptError, seal } from './chain.js';
 import type { Append, Fact, Head, Recorded } from './envelope.js';
 import { type Link, readChain } from './read-chain.js';
@@ -73,10 +73,10 @@ export class Repository<State, Event extends Fact> {
     return this.cache.get(stream) ?? this.read(stream);
   }
 
-  /** The stream at this sequence or later, which for this process's own appends takes no read. */
-  async readAtLeast(stream: string, sequence: number): Promise<Snapshot<State>> {
+  /** The stream up to this record or further. Warm state may date from before a restore, unless it ends at that record. */
+  async readThrough({ stream, sequence, text }: StreamRecord): Promise<Snapshot<State>> {
     const warm = this.cache.peek(stream);
-    return warm && warm.sequence >= sequence ? warm : this.read(stream);
+    return warm?.sequence === sequence && text.endsWith(`"hash":"${warm.hash ?? ''}"}`) ? warm : this.read(stream);
   }
 
   /** Decides on the stream's state, and appends. `decide` runs again whenever that state proves stale. */

@@ -13,7 +13,7 @@ export const DESCRIPTIONS = {
       "Starts this conversation's plan, a checklist that the user sees. Call it before work of several steps. List " +
       'the items in working order, each with a label and completionCriteria (how you will know that it is done); the ' +
       'first may be in_progress. A conversation has one active plan at a time. With parent, it starts a child plan ' +
-      'for a sub-agent: hand on the planId that comes back.',
+      'for a sub-agent: hand on the planId that comes back, and wait on it with externalKind "plan".',
     annotations: ADDS,
   },
   get_active_plan: {
@@ -82,6 +82,15 @@ export const DESCRIPTIONS = {
       'and earlier values. While the result has nextAfterSequence, pass it as afterSequence for the next page.',
     annotations: READS,
   },
+  wait_for_wake: {
+    title: 'Wait for a wake',
+    description:
+      'Waits until the waiting item has news: its outside job or child plan ended, a person replied, or its waitUntil ' +
+      'passed. Returns at once if a wake is pending; an empty list is a time-out, so call again or end your turn. A ' +
+      'wake changes nothing: update the item yourself, which ends the wake. To keep waiting for more, pass its id in ' +
+      'acknowledge.',
+    annotations: { ...ADDS, idempotentHint: true },
+  },
 } as const;
 
 export const INSTRUCTIONS = `Plan Ledger keeps your plan for work of several steps. The user sees it, and it outlasts your context. It records work and performs none: do each step with your other tools.
@@ -90,7 +99,7 @@ export const INSTRUCTIONS = `Plan Ledger keeps your plan for work of several ste
 2. Work in order, one item at a time. Set an item in_progress before you act, and record the result straight after. Hand off in two calls: complete one item, then start the next.
 3. Put facts, ids and outside statuses in evidence. outcome.status is your own verdict: successful, partial or unsuccessful.
 4. A completed item is history. If it fell short, add a follow-up that links to it.
-5. Set an item waiting before you ask the user, or after you launch an outside job and have its real id. Never wait on an id that you do not have yet.
+5. Set an item waiting before you ask the user, or after you launch an outside job and have its real id. Never wait on an id that you do not have yet. wait_for_wake returns when the wait ends.
 6. End with close_plan.
 
 Omit planId and conversationId unless you were handed a planId or a result tells you to pass one. Never make one up, and never pass an item's id as planId.

@@ -9,3 +9,4 @@ export { decode } from './input/decode.js';
 export { publishedSchema } from './input/shape.js';
 export * from './queries.js';
 export { SCHEMAS } from './schemas.js';
+export * from './signals.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CLOSED_STATUSES, type Item, type Json, type Plan, WAIT_REASONS, type WaitReason } from '#plan';
+import { CLOSED_STATUSES, type Item, type Json, type Plan, WAIT_REASONS, type WaitReason, type Wake } from '#plan';
 import { counted, countedUpTo, identifier, instant, text, uuid } from './input/fields.js';
 import type { RecordedPlanEvent } from './results.js';
 
@@ -59,6 +59,8 @@ export interface PlanSummary extends Omit<Plan, 'items'> {
     readonly until?: string;
     readonly externalKind?: Json;
     readonly externalId?: Json;
+    /** Why the agent has been woken, while it has yet to act on that. */
+    readonly wokenBy?: readonly Wake['reason'][];
   };
   readonly unresolvedAttemptIds: readonly string[];
   readonly needs: readonly Need[];

@@ -1,4 +1,4 @@
-import type { Change, Item, Plan, PlanEvent, Refusal, Warning } from '#plan';
+import type { Change, Item, Observation, Plan, PlanEvent, Refusal, Wake, Warning } from '#plan';
 import type { Recorded } from '#streams';
 
 /** The caller's own call, repaired. It has been run through the rules: sent next, it succeeds. */
@@ -25,9 +25,16 @@ export interface ActivePlanResult {
   readonly plan: Plan | null;
   readonly nextItem: Item | null;
   readonly unresolvedAttemptIds: readonly string[];
-  readonly wakes: readonly never[];
-  readonly observations: readonly never[];
+  readonly wakes: readonly Wake[];
+  /** The latest for each resource that the waiting item names. */
+  readonly observations: readonly Observation[];
   readonly warnings: readonly Warning[];
+}
+
+export interface WakesResult {
+  readonly ok: true;
+  /** Empty if the time ran out. */
+  readonly wakes: readonly Wake[];
 }
 
 export type RecordedPlanEvent = Recorded<PlanEvent>;
@@ -40,7 +47,7 @@ export interface HistoryResult {
   readonly nextAfterSequence?: number;
 }
 
-export type ToolResult = ChangeResult | ActivePlanResult | HistoryResult | Refused;
+export type ToolResult = ChangeResult | ActivePlanResult | HistoryResult | WakesResult | Refused;
 
 export function refused({ remedy: _remedy, ...error }: Refusal, fix?: Fix): Refused {
   return { ok: false, error: fix ? { ...error, fix } : error };

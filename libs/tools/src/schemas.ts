@@ -116,4 +116,11 @@ export const SCHEMAS = {
     limit: countedUpTo(1, LIMITS.historyPage).optional(),
     ...address,
   }),
+  wait_for_wake: z.strictObject({
+    timeoutSeconds: countedUpTo(0, LIMITS.waitSeconds).describe('25 unless given; at most 50.').optional(),
+    acknowledge: list(uuid({ error: 'must be the id of a wake.' }))
+      .describe('Ids of wakes that you have dealt with.')
+      .optional(),
+    ...address,
+  }),
 };

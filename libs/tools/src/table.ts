@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { DESCRIPTIONS } from './descriptions.js';
 import { publishedSchema } from './input/shape.js';
-import type { ActivePlanResult, ChangeResult, HistoryResult, Refused } from './results.js';
+import type { ActivePlanResult, ChangeResult, HistoryResult, Refused, WakesResult } from './results.js';
 import { SCHEMAS } from './schemas.js';
 
 export type ToolName = keyof typeof SCHEMAS;
@@ -15,6 +15,7 @@ export type ToolArguments<Tool extends ToolName> = z.output<(typeof SCHEMAS)[Too
 interface ReadResults {
   get_active_plan: ActivePlanResult;
   get_plan_history: HistoryResult;
+  wait_for_wake: WakesResult;
 }
 
 export type ChangeTool = Exclude<ToolName, keyof ReadResults>;

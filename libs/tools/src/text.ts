@@ -1,4 +1,4 @@
-import { type Item, type Plan, quote, type Warning } from '#plan';
+import { type Item, type Plan, quote, type Wake, type Warning } from '#plan';
 import type { ActivePlanResult, ChangeResult, HistoryResult, Refused, ToolResult } from './results.js';
 
 /** The next item is shown whole. Elsewhere a value is cut here, so that old logs do not crowd out the plan. */
@@ -22,7 +22,9 @@ export function resultText(result: ToolResult): string {
 function linesOf(result: ToolResult): string[] {
   if (!result.ok) return refusalLines(result);
   if ('events' in result) return historyLines(result);
-  return 'changed' in result ? changeLines(result) : activePlanLines(result);
+  if ('changed' in result) return changeLines(result);
+  if ('plan' in result) return activePlanLines(result);
+  return result.wakes.length > 0 ? result.wakes.flatMap(wakeLines) : ['No wake yet. Call again, or end your turn.'];
 }
 
 function refusalLines({ error }: Refused): string[] {
@@ -64,11 +66,15 @@ function activePlanLines({
     ...(unresolvedAttemptIds.length > 0
       ? [`Unresolved attempts, for a follow-up to name in dependsOnItemIds: ${JSON.stringify(unresolvedAttemptIds)}`]
       : []),
-    ...wakes.map((wake) => `Wake: ${JSON.stringify(wake)}`),
+    ...wakes.flatMap(wakeLines),
     ...observations.map((observation) => `Observation: ${JSON.stringify(observation)}`),
     nextLine(nextItem),
     ...warnings.map(warningLine),
   ];
+}
+
+function wakeLines({ id, reason, message, observation }: Wake): string[] {
+  return [`Wake ${id} (${reason}): ${message}`, ...fieldLines({ observation }, JSON.stringify)];
 }
 
 function historyLines({ events, nextAfterSequence }: HistoryResult): string[] {
@@ -118,7 +124,7 @@ function nextLine(item: Item | null): string {
   if (!item) return 'Next: no item is left to work on. If the plan is still active, add an item or call close_plan.';
   const name = `item ${item.position ?? ''} ${quote(item.label)} (itemId ${item.id})`;
   if (item.status === 'waiting')
-    return `Next: ${name} is ${item.waitReason ?? 'waiting'}. Update it when the wait ends.`;
+    return `Next: ${name} is ${item.waitReason ?? 'waiting'}. Update it when the wait ends; wait_for_wake tells you when.`;
   const step = item.status === 'pending' ? `start ${name} by setting it in_progress` : `carry on with ${name}`;
   return `Next: ${step}. Done when: ${abridged(item.completionCriteria)}`;
 }

@@ -2,8 +2,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import colors from 'picocolors';
-import type { Ledger } from '#ledger';
-import type { ActivePlanResult, RecordedPlanEvent, Refused, ToolResult } from '#tools';
+import { type Ledger, ReportObservation } from '#ledger';
+import type { ActivePlanResult, ObservationResult, RecordedPlanEvent, Refused, ToolResult } from '#tools';
 import { withLedger } from '../connection.js';
 import { BACKTEST_STORY, type Scene } from '../demo-story.js';
 import type { Invocation } from '../invocation.js';
@@ -13,11 +13,12 @@ import { historyLines } from '../views/history.js';
 import { dotted, hang, paragraphs } from '../views/layout.js';
 import { planLines } from '../views/plan.js';
 import { refusalLines } from '../views/refusal.js';
+import { wakeLines } from '../views/wakes.js';
 
 const AGENT = { actor: 'demo-agent', conversation: 'demo' };
 
 interface Step extends Scene {
-  readonly result: ToolResult;
+  readonly result: ToolResult | ObservationResult;
 }
 
 interface Performance extends ActivePlanResult {
@@ -38,7 +39,9 @@ export async function run({ options }: Invocation): Promise<void> {
 async function perform(ledger: Ledger): Promise<Performance | Refused> {
   const steps: Step[] = [];
   for (const scene of BACKTEST_STORY) {
-    const result = await ledger.callByName(scene.tool, scene.arguments, AGENT);
+    const result = await (scene.tool === 'observe'
+      ? ledger.execute(new ReportObservation(scene.arguments as never, { actor: 'demo-hook' }))
+      : ledger.callByName(scene.tool, scene.arguments, AGENT));
     steps.push({ ...scene, result });
     if (result.ok) continue;
 
@@ -70,7 +73,9 @@ function performanceLines(performance: Performance): string[] {
 const chapter = (title: string): string => colors.cyan(`── ${title} `.padEnd(72, '─'));
 
 function stepLines({ caption, tool, result }: Step, index: number): string[] {
-  const verdict = 'revision' in result ? `revision ${result.revision}` : 'nothing written';
+  const verdict =
+    'revision' in result ? `revision ${result.revision}` : result.ok ? 'no new revision' : 'nothing written';
   const lines = hang(colors.dim(`${index + 1}. `), `${caption}\n${colors.dim(dotted(tool, verdict))}`);
+  if ('wakes' in result) return [...lines, '', ...result.wakes.flatMap((wake) => wakeLines(wake))];
   return result.ok ? lines : [...lines, '', ...refusalLines(result)];
 }

@@ -5,6 +5,7 @@ import { escapeControls, escapeLines } from './escape.js';
 import { type Fact, factLines, factsOf, headingLines, type Lookup } from './item.js';
 import { detail, dotted, hang, paragraphs, timeOf } from './layout.js';
 import { standingOf } from './standing.js';
+import { wakeLines } from './wakes.js';
 
 /** The story of a plan, or of one of its items, from all of the plan's events: a paragraph for each call. */
 export function historyLines(events: readonly RecordedPlanEvent[], onlyItemId?: string): string[] {
@@ -31,7 +32,7 @@ function callLine({ revision, actor, at }: RecordedPlanEvent, tool: string): str
 /** An item is told once, however many of the call's events touch it. */
 function changeLines(events: readonly RecordedPlanEvent[], before: PlanState | undefined, after: PlanState): string[] {
   const lookup: Lookup = (itemId) => viewItem(after, itemId);
-  const itemIds = new Set(events.flatMap(({ itemId }) => itemId ?? []));
+  const itemIds = new Set(events.flatMap(({ type, itemId }) => (type.startsWith('Item') && itemId) || []));
   const items = [...itemIds].flatMap((itemId) => lookup(itemId) ?? []);
   return [
     ...events.flatMap(planEventLines),
@@ -46,6 +47,8 @@ function planEventLines({ type, data }: RecordedPlanEvent): string[] {
   if (type === 'PlanCreated') {
     return [...hang('  Created  ', escapeControls(data.title)), ...detail('id', colors.dim(data.planId))];
   }
+  if (type === 'WakeRaised') return wakeLines(data, '  ');
+  if (type === 'WakeAcknowledged') return [`  Acknowledged the wake ${colors.dim(data.wakeId)}`];
   if (type !== 'PlanClosed') return [];
   return [`  Closed as ${data.status}`, ...(data.summary ? detail('summary', escapeLines(data.summary)) : [])];
 }

@@ -5,8 +5,9 @@ import { escapeControls, escapeLines } from './escape.js';
 import { itemLines, nameOf } from './item.js';
 import { dotted, hang, paragraphs, timeOf } from './layout.js';
 import { type Standing, standingOf } from './standing.js';
+import { observationLines, wakeLines } from './wakes.js';
 
-export function planLines({ plan, nextItem, warnings }: ActivePlanResult): string[] {
+export function planLines({ plan, nextItem, warnings, wakes, observations }: ActivePlanResult): string[] {
   if (!plan) return ['This conversation has no active plan.', colors.dim('Name a plan by its id, or create one.')];
   const itemsById = new Map(plan.items.map((item) => [item.id, item]));
   return paragraphs([
@@ -15,6 +16,8 @@ export function planLines({ plan, nextItem, warnings }: ActivePlanResult): strin
     [
       tallyOf(plan.items),
       ...unresolvedAttempts(plan.items).flatMap((item) => hang(colors.yellow('No follow-up yet: '), nameOf(item))),
+      ...observations.flatMap(observationLines),
+      ...wakes.flatMap((wake) => wakeLines(wake)),
       ...outlookLines(nextItem, warnings),
     ],
   ]);

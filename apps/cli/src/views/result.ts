@@ -1,14 +1,17 @@
 import colors from 'picocolors';
-import type { ActivePlanResult, ChangeResult, HistoryResult } from '#tools';
+import type { ActivePlanResult, ChangeResult, HistoryResult, WakesResult } from '#tools';
 import { escapeControls, jsonLine } from './escape.js';
 import { itemLines, type Lookup } from './item.js';
 import { detail, dotted, hang, paragraphs, timeOf } from './layout.js';
 import { outlookLines, planLines } from './plan.js';
+import { wakeLines } from './wakes.js';
 
 /** What any tool answered, told by its shape. */
-export function resultLines(result: ChangeResult | HistoryResult | ActivePlanResult): string[] {
+export function resultLines(result: ChangeResult | HistoryResult | ActivePlanResult | WakesResult): string[] {
   if ('changed' in result) return changeLines(result);
-  return 'events' in result ? pageLines(result) : planLines(result);
+  if ('events' in result) return pageLines(result);
+  if ('plan' in result) return planLines(result);
+  return result.wakes.length > 0 ? result.wakes.flatMap((wake) => wakeLines(wake)) : ['No wake came in time.'];
 }
 
 function changeLines({ planId, revision, changed, nextItem, warnings, plan, replayed }: ChangeResult): string[] {

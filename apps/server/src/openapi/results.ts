@@ -1,5 +1,14 @@
 import * as z from 'zod';
-import { CLOSED_STATUSES, type Item, ITEM_STATUSES, OUTCOME_STATUSES, type Plan, WAIT_REASONS } from '#plan';
+import {
+  CLOSED_STATUSES,
+  type Item,
+  ITEM_STATUSES,
+  OUTCOME_STATUSES,
+  type Plan,
+  WAIT_REASONS,
+  type Wake,
+  WAKE_REASONS,
+} from '#plan';
 import {
   type ActivePlanResult,
   type ChangeResult,
@@ -61,6 +70,33 @@ const heading = {
 const plan = named('Plan', z.object({ ...heading, items: z.array(item) }) satisfies z.ZodType<Plan>);
 const warnings = z.array(named('Warning', z.object({ code: z.string(), message: z.string() })));
 
+const observation = named(
+  'Observation',
+  z.object({
+    externalKind: z.string(),
+    externalId: z.union([z.string(), z.number()]),
+    status: z.string(),
+    terminal: z.boolean(),
+    data: object.optional(),
+    observationId: z.string().optional(),
+    at: time,
+  }),
+);
+
+const wake = named(
+  'Wake',
+  z.object({
+    id,
+    planId: id,
+    conversationId: id,
+    itemId: id,
+    reason: z.enum(WAKE_REASONS),
+    at: time,
+    message: z.string(),
+    observation: observation.optional(),
+  }) satisfies z.ZodType<Wake>,
+);
+
 const event = named(
   'Event',
   z.object({
@@ -96,6 +132,7 @@ const summary = named(
         until: z.string().optional(),
         externalKind: json.optional(),
         externalId: json.optional(),
+        wokenBy: z.array(z.enum(WAKE_REASONS)).optional(),
       })
       .optional(),
     unresolvedAttemptIds: ids,
@@ -122,11 +159,14 @@ const SCHEMAS = {
     plan: plan.nullable(),
     nextItem: item.nullable(),
     unresolvedAttemptIds: ids,
-    wakes: z.array(json),
-    observations: z.array(json),
+    wakes: z.array(wake),
+    observations: z.array(observation),
     warnings,
   }) satisfies z.ZodType<ActivePlanResult>,
   History: z.object({ ok, planId: id, events: z.array(event), nextAfterSequence: count.optional() }),
+  Wakes: z.object({ ok, wakes: z.array(wake) }),
+  Observed: z.object({ ok, replayed: ok.optional() }),
+  Reply: z.object({ ok, wake }),
   OnePlan: z.object({ ok, plan }) satisfies z.ZodType<PlanResult>,
   PlanList: z.object({
     ok,

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { listTools, QUERY_SCHEMAS, SCHEMAS, type ToolName } from '#tools';
+import { listTools, QUERY_SCHEMAS, SCHEMAS, SIGNAL_SCHEMAS, type ToolName } from '#tools';
 import type { ResultName } from './results.js';
 
 export interface Route {
@@ -18,6 +18,7 @@ export interface Route {
 const TOOL_RESULTS: Partial<Record<ToolName, ResultName>> = {
   get_active_plan: 'ActivePlan',
   get_plan_history: 'History',
+  wait_for_wake: 'Wakes',
 };
 
 const get = (
@@ -27,6 +28,8 @@ const get = (
   result: Route['result'],
   input?: z.ZodType,
 ): Route => ({ method: 'get', path, operationId, summary, result, input });
+
+const post = (...route: Parameters<typeof get>): Route => ({ ...get(...route), method: 'post' });
 
 export const routes = (): Route[] => [
   ...listTools().map(({ name, title, description }): Route => ({
@@ -54,6 +57,14 @@ export const routes = (): Route[] => [
     'Follow plan events; resumes by Last-Event-ID',
     'text/event-stream',
     QUERY_SCHEMAS.events,
+  ),
+  post('/v1/observations', 'observe', 'Report on an outside resource', 'Observed', SIGNAL_SCHEMAS.observation),
+  post(
+    '/v1/plans/{planId}/items/{itemId}/reply',
+    'reply',
+    'Answer an item that waits for a person',
+    'Reply',
+    SIGNAL_SCHEMAS.reply,
   ),
   get('/v1/stats', 'getStats', 'Figures over all plans', 'Stats'),
   { ...get('/healthz', 'health', 'The process is up', 'Health'), isPublic: true },

@@ -33,6 +33,8 @@ export class ToolGate {
 
   private async admit(reply: FastifyReply, name: string, input: unknown, caller: Caller): Promise<ToolResult> {
     const refusal = isToolName(name) && !isReadOnly(name) ? grantOf(reply.request).check('tools') : undefined;
-    return refusal ? refused(refusal) : this.admission.run(() => this.tools.callByName(name, input, caller));
+    if (refusal) return refused(refusal);
+    if (name !== 'wait_for_wake') return this.admission.run(() => this.tools.callByName(name, input, caller));
+    return this.admission.hold(reply, (signal) => this.tools.callByName(name, input, { ...caller, signal }));
   }
 }

@@ -24,6 +24,8 @@ export class ItemSkipped extends eventClass<Changed<'ItemSkipped'>>() {}
 export class ItemRemoved extends eventClass<Changed<'ItemRemoved'>>() {}
 export class ItemReset extends eventClass<Changed<'ItemReset'>>() {}
 export class ItemEdited extends eventClass<Changed<'ItemEdited'>>() {}
+export class WakeRaised extends eventClass<Plan.WakeRaised>() {}
+export class WakeAcknowledged extends eventClass<Plan.WakeAcknowledged>() {}
 
 const CLASSES: Record<Plan.PlanEvent['type'], new (event: never) => object> = {
   PlanCreated,
@@ -38,6 +40,8 @@ const CLASSES: Record<Plan.PlanEvent['type'], new (event: never) => object> = {
   ItemRemoved,
   ItemReset,
   ItemEdited,
+  WakeRaised,
+  WakeAcknowledged,
 };
 
 export const busEventOf = (event: FeedEntry['event']): object => new CLASSES[event.type](event as never);

@@ -3,6 +3,7 @@ import { addItem, closePlan, replaceItems, updateItem, updateItems } from '#plan
 import type { ChangeTool, ToolOutput } from '#tools';
 import { PlanCreation } from '../plans/plan-creation.js';
 import { PlanReads } from '../plans/plan-reads.js';
+import { WakeWaiting } from '../wakes/wake-waiting.js';
 import {
   AddPlanItem,
   ClosePlan,
@@ -12,6 +13,7 @@ import {
   ReplacePlanItems,
   UpdatePlanItem,
   UpdatePlanItems,
+  WaitForWake,
 } from './messages.js';
 import { ToolCalls } from './tool-calls.js';
 
@@ -98,6 +100,18 @@ class GetPlanHistoryHandler implements IQueryHandler<GetPlanHistory> {
   }
 }
 
+@CommandHandler(WaitForWake)
+class WaitForWakeHandler implements ICommandHandler<WaitForWake> {
+  constructor(
+    private readonly calls: ToolCalls,
+    private readonly waiting: WakeWaiting,
+  ) {}
+
+  execute(command: WaitForWake): Promise<ToolOutput<'wait_for_wake'>> {
+    return this.calls.answer(command, (input, mode) => this.waiting.wait(input, command.caller, mode));
+  }
+}
+
 export const TOOL_HANDLERS = [
   CreatePlanHandler,
   AddPlanItemHandler,
@@ -107,4 +121,5 @@ export const TOOL_HANDLERS = [
   ClosePlanHandler,
   GetActivePlanHandler,
   GetPlanHistoryHandler,
+  WaitForWakeHandler,
 ];

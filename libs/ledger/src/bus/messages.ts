@@ -63,6 +63,10 @@ export class GetPlanHistory extends ToolQuery<'get_plan_history'> {
   readonly tool = 'get_plan_history';
 }
 
+export class WaitForWake extends ToolCommand<'wait_for_wake'> {
+  readonly tool = 'wait_for_wake';
+}
+
 export const MESSAGES: {
   readonly [Tool in ToolName]: new (input: ToolInput<Tool>, caller?: Caller) => ToolCommand<Tool> | ToolQuery<Tool>;
 } = {
@@ -74,4 +78,5 @@ export const MESSAGES: {
   replace_plan_items: ReplacePlanItems,
   close_plan: ClosePlan,
   get_plan_history: GetPlanHistory,
+  wait_for_wake: WaitForWake,
 };

@@ -12,6 +12,7 @@ import type { KeyUse, Mode, Verdict, World } from '#streams';
 import type { ChangeResult, ChangeTool } from '#tools';
 import { actorOf, type Caller, reaches } from '../caller.js';
 import { WORLD } from '../tokens.js';
+import { type Vet, vettingAwaitedPlans } from './awaited-plans.js';
 import { changeResult } from './change-result.js';
 import { callOf, findKeyUse, Idempotency, type ToolCall } from './idempotency.js';
 import { streamOfPlan } from './identity.js';
@@ -87,22 +88,32 @@ export class PlanChanges {
     const stream = streamOfPlan(planId);
     const earlier =
       call.key === undefined ? [] : await this.plansBefore((await this.plans.recall(stream)).state, call, request);
-    const answer = await this.plans.transact<Outcome | KeyUse | undefined>(
-      stream,
-      (snapshot, at) => {
-        const plan = snapshot.state;
-        if (!reaches(request.caller, plan) || (onlyIfActive && plan.status !== 'active')) return { answer: undefined };
-        const settled = checkAddress(plan, request.input) ?? findKeyUse(call, [snapshot, ...earlier]);
-        return settled ? { answer: settled } : this.decide(plan, at, call, request);
-      },
-      request.mode,
-    );
+    const attempt = (vet: Vet): Promise<Outcome | KeyUse | undefined> =>
+      this.plans.transact<Outcome | KeyUse | undefined>(
+        stream,
+        (snapshot, at) => {
+          const plan = snapshot.state;
+          if (!reaches(request.caller, plan) || (onlyIfActive && plan.status !== 'active'))
+            return { answer: undefined };
+          const settled = checkAddress(plan, request.input) ?? findKeyUse(call, [snapshot, ...earlier]);
+          return settled ? { answer: settled } : this.decide(plan, at, call, request, vet);
+        },
+        request.mode,
+      );
+    const answer = await vettingAwaitedPlans(this.plans, request.caller, attempt);
     return answer && 'digest' in answer ? this.idempotency.replay(call, answer) : answer;
   }
 
-  private decide(plan: PlanState, at: string, call: ToolCall, request: ChangeRequest): Verdict<Outcome, PlanEvent> {
+  private decide(
+    plan: PlanState,
+    at: string,
+    call: ToolCall,
+    request: ChangeRequest,
+    vet: Vet,
+  ): Verdict<Outcome, PlanEvent> {
     const decision =
-      checkChangeable(plan, request.input.expectedRevision) ?? request.decide(plan, { at, newId: this.world.newId });
+      checkChangeable(plan, request.input.expectedRevision) ??
+      vet(request.decide(plan, { at, newId: this.world.newId }));
     if (isRefusal(decision)) return { answer: { ...decision, revision: plan.revision } };
     const append = { events: decision.events, revision: decision.plan.revision, actor: actorOf(request.caller), call };
     return { answer: changeResult(call.tool, plan, decision), append };

@@ -14,6 +14,7 @@ import type { Mode, World } from '#streams';
 import type { ChangeResult, ToolArguments } from '#tools';
 import { actorOf, type Caller, reaches } from '../caller.js';
 import { WORLD } from '../tokens.js';
+import { type Vet, vettingAwaitedPlans } from './awaited-plans.js';
 import { changeResult } from './change-result.js';
 import { callOf, findKeyUse, Idempotency } from './idempotency.js';
 import { keyedConversationId, planIdOf, streamOfPlan } from './identity.js';
@@ -135,21 +136,23 @@ export class PlanCreation {
   }
 
   private start(data: PlanCreated['data'], input: Input, caller: Caller, mode: Mode): Promise<Outcome | undefined> {
-    return this.plans.transact<Outcome | undefined>(
-      streamOfPlan(data.planId),
-      ({ state }, at) => {
-        if (state) return { answer: undefined };
-        const decision = createPlan(data, input.items ?? [], { at, newId: this.world.newId });
-        if (isRefusal(decision)) return { answer: decision };
-        const append = {
-          events: decision.events,
-          revision: 1,
-          actor: actorOf(caller),
-          call: callOf('create_plan', input),
-        };
-        return { answer: changeResult('create_plan', undefined, decision), append };
-      },
-      mode,
-    );
+    const attempt = (vet: Vet): Promise<Outcome | undefined> =>
+      this.plans.transact<Outcome | undefined>(
+        streamOfPlan(data.planId),
+        ({ state }, at) => {
+          if (state) return { answer: undefined };
+          const decision = vet(createPlan(data, input.items ?? [], { at, newId: this.world.newId }));
+          if (isRefusal(decision)) return { answer: decision };
+          const append = {
+            events: decision.events,
+            revision: 1,
+            actor: actorOf(caller),
+            call: callOf('create_plan', input),
+          };
+          return { answer: changeResult('create_plan', undefined, decision), append };
+        },
+        mode,
+      );
+    return vettingAwaitedPlans(this.plans, caller, attempt);
   }
 }

@@ -81,6 +81,13 @@ export class PlanLocator {
     return checkAddress(snapshot.state, address) ?? snapshot;
   }
 
+  /** The same, for a call that needs a plan. A closed one is meant only by its id, and not as its conversation's. */
+  async findMeant(address: Address, caller: Caller): Promise<FoundPlan | Refusal> {
+    const found = (await this.find(address, caller)) ?? noActivePlan(undefined);
+    if (isRefusal(found) || found.state.status === 'active') return found;
+    return 'planId' in (this.destinationOf(address, caller) ?? {}) ? found : noActivePlan(found.state);
+  }
+
   async notFound(planId: string, address: Address, caller: Caller): Promise<Refusal> {
     const others = { conversationId: address.conversationId };
     const hasCurrent = address.planId !== undefined && this.destinationOf(others, caller) !== undefined;

@@ -4,18 +4,19 @@ import {
   idsOf,
   isRefusal,
   itemNotFound,
-  type PlanState,
   type Refusal,
   unresolvedAttempts,
   viewNextItem,
   viewPlan,
+  viewWakes,
   warningsOfRead,
 } from '#plan';
 import type { World } from '#streams';
 import type { ActivePlanResult, HistoryResult, RecordedPlanEvent, ToolArguments } from '#tools';
 import type { Caller } from '../caller.js';
 import { WORLD } from '../tokens.js';
-import { type Address, noActivePlan, PlanLocator } from './plan-locator.js';
+import { Wakes } from '../wakes/wakes.js';
+import { type Address, PlanLocator } from './plan-locator.js';
 import { PlanRepository } from './plan-repository.js';
 
 const DEFAULT_PAGE_EVENTS = 100;
@@ -28,28 +29,28 @@ export class PlanReads {
   constructor(
     private readonly plans: PlanRepository,
     private readonly locator: PlanLocator,
+    private readonly wakes: Wakes,
     @Inject(WORLD) private readonly world: World,
   ) {}
 
   async activePlan(address: Address, caller: Caller): Promise<ActivePlanResult | Refusal> {
-    const found = await this.locator.find(address, caller);
-    if (found && isRefusal(found)) return found;
-    const plan = found && this.isMeant(found.state, address, caller) ? found.state : undefined;
+    const found = await this.locator.findMeant(address, caller);
+    if (isRefusal(found) && found.code !== 'NO_ACTIVE_PLAN') return found;
+    const { plan, observations = [] } = isRefusal(found) ? {} : await this.wakes.raiseDue(found.state);
     return {
       ok: true,
       plan: plan ? viewPlan(plan) : null,
       nextItem: plan ? viewNextItem(plan) : null,
       unresolvedAttemptIds: idsOf(unresolvedAttempts(plan?.items ?? [])),
-      wakes: [],
-      observations: [],
+      wakes: plan ? viewWakes(plan) : [],
+      observations,
       warnings: plan ? warningsOfRead(plan, this.world.now().toISOString()) : [],
     };
   }
 
   async history(input: ToolArguments<'get_plan_history'>, caller: Caller): Promise<HistoryResult | Refusal> {
-    const found = await this.locator.find(input, caller);
-    if (found && isRefusal(found)) return found;
-    if (!found || !this.isMeant(found.state, input, caller)) return noActivePlan(found?.state);
+    const found = await this.locator.findMeant(input, caller);
+    if (isRefusal(found)) return found;
     const { itemId, afterSequence, limit = DEFAULT_PAGE_EVENTS } = input;
     if (itemId && !findItem(found.state, itemId)) return itemNotFound(itemId, 'itemId');
 
@@ -64,10 +65,5 @@ export class PlanReads {
       characters += text.length;
     }
     return page;
-  }
-
-  /** A closed plan is read by its id, and not as its conversation's. */
-  private isMeant(plan: PlanState, address: Address, caller: Caller): boolean {
-    return plan.status === 'active' || 'planId' in (this.locator.destinationOf(address, caller) ?? {});
   }
 }

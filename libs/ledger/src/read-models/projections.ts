@@ -1,10 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import pMap from 'p-map';
 import pTimeout from 'p-timeout';
 import type { EventStore, FeedRecord } from '#event-store';
 import type { PlanState, Refusal } from '#plan';
-import type { Asker, Database, PlanFilter, PlanQueries, Projector } from '#projections';
-import { HistoryCorruptError, type World } from '#streams';
+import type { Asker, Database, PlanFilter, PlanQueries, Projection, Projector } from '#projections';
+import { unlessCorrupt, type World } from '#streams';
 import type { PlanListResult, StatsResult } from '#tools';
 import type { Caller } from '../caller.js';
 import { LEDGER_OPTIONS, type LedgerOptions } from '../options.js';
@@ -15,6 +16,7 @@ import { readModelsUrl } from './location.js';
 
 /** A server that is far behind answers with what it has; `/readyz` says that it is. */
 const CATCH_UP_MS = 3000;
+const AFTER_FAILURE_MS = 1000;
 const PLANS_AT_ONCE = 8;
 
 interface Opened {
@@ -28,6 +30,8 @@ interface Opened {
 export class Projections {
   private opening: Promise<Opened> | undefined;
   private following: Promise<void> | undefined;
+  private readonly others: Projector[] = [];
+  private readonly repeating: Promise<void>[] = [];
   private readonly closing = new AbortController();
 
   constructor(
@@ -67,27 +71,42 @@ export class Projections {
     return (await this.open()).database;
   }
 
+  /** Keeps further tables beside the read models. */
+  async projectorOf(projection: Projection): Promise<Projector> {
+    const { Projector } = await import('#projections');
+    const projector = new Projector(this.store, await this.database(), projection);
+    this.others.push(projector);
+    return projector;
+  }
+
+  /** Does background work again and again, through any outage, until the ledger closes. */
+  repeat(pauseMs: number, work: () => Promise<void>, onError: (error: unknown) => void): void {
+    const { signal } = this.closing;
+    const failed = (error: unknown): number => {
+      if (!signal.aborted) onError(error);
+      return Math.max(pauseMs, AFTER_FAILURE_MS);
+    };
+    const loop = async (): Promise<void> => {
+      while (!signal.aborted)
+        await sleep(await work().then(() => pauseMs, failed), undefined, { signal }).catch(() => undefined);
+    };
+    this.repeating.push(loop());
+  }
+
   /** The plans that records belong to. A damaged plan is left out: it says so when read, and must not hold up the rest. */
   readonly plansOf = async (records: readonly FeedRecord[]): Promise<PlanState[]> => {
     const heads = new Map(
       records.filter(({ stream }) => isPlanStream(stream)).map((record) => [record.stream, record]),
     );
-    const fold = async ({ stream, sequence, text }: FeedRecord): Promise<PlanState | undefined> => {
-      try {
-        const warm = await this.plans.readAtLeast(stream, sequence);
-        // Warm state may date from before a restore, so only state that ends at this very record is taken unread.
-        const endsHere = warm.sequence === sequence && text.includes(`"hash":"${warm.hash}"`);
-        return (endsHere ? warm : await this.plans.read(stream)).state;
-      } catch (error) {
-        if (error instanceof HistoryCorruptError) return undefined;
-        throw error;
-      }
-    };
+    const fold = async (record: FeedRecord): Promise<PlanState | undefined> =>
+      (await unlessCorrupt(this.plans.readThrough(record)))?.state;
     return (await pMap(heads.values(), fold, { concurrency: PLANS_AT_ONCE })).filter((plan) => plan !== undefined);
   };
 
   async close(): Promise<void> {
     this.closing.abort();
+    await Promise.all(this.others.map((projector) => projector.stop()));
+    await Promise.all(this.repeating);
     const opened = await this.opening?.catch(() => undefined);
     await opened?.projector.stop();
     await this.following;

@@ -35,7 +35,7 @@ export function summaryOf(plan: PlanState): Omit<PlanSummary, 'needs'> {
           touchedAt: current.touchedAt,
         }
       : null,
-    wait: current && waitOf(current),
+    wait: current && waitOf(current, plan),
     unresolvedAttemptIds: idsOf(unresolvedAttempts(items)),
     lastChange: { at: updatedAt, actor: plan.updatedBy ?? '' },
   });
@@ -44,13 +44,10 @@ export function summaryOf(plan: PlanState): Omit<PlanSummary, 'needs'> {
 const currentOf = ({ status, items }: PlanState): ItemState | undefined =>
   status === 'active' ? items.find(isOpen) : undefined;
 
-function waitOf({
-  id: itemId,
-  waitReason: reason,
-  waitingSince: since,
-  waitUntil: until,
-  evidence,
-}: ItemState): PlanSummary['wait'] {
+function waitOf(
+  { id: itemId, waitReason: reason, waitingSince: since, waitUntil: until, evidence }: ItemState,
+  { wakes = [] }: PlanState,
+): PlanSummary['wait'] {
   if (!reason || !since) return undefined;
   const { externalKind, externalId } = reason === 'waiting_for_external_event' ? (evidence ?? {}) : {};
   return compact({
@@ -60,6 +57,7 @@ function waitOf({
     until,
     externalKind: externalKind ?? undefined,
     externalId: externalId ?? undefined,
+    wokenBy: wakes.length > 0 ? [...new Set(wakes.map(({ wake }) => wake.reason))] : undefined,
   });
 }
 
@@ -103,7 +101,7 @@ export function needsOf(summary: Omit<PlanSummary, 'needs'>): Record<`${Need}_fr
   const { status, wait, currentItem, progress, unresolvedAttemptIds } = summary;
   const already = (holds: boolean): number | null => (holds && status === 'active' ? 0 : null);
   return {
-    reply_from_ms: already(wait?.reason === 'waiting_for_user'),
+    reply_from_ms: already(wait?.reason === 'waiting_for_user' && !wait.wokenBy?.includes('user_reply')),
     overdue_from_ms: wait?.until ? Date.parse(wait.until) : null,
     stale_from_ms: currentItem?.status === 'in_progress' ? Date.parse(currentItem.touchedAt) + STALE_AFTER_MS : null,
     blocked_from_ms: already(progress.blocked > 0),

@@ -1,0 +1,76 @@
+import type { Logger } from 'pino';
+import type { FeedRecord } from '#event-store';
+import type { Projections } from '#ledger';
+import { type PlanEvent, type Wake, wakeOf } from '#plan';
+import { DeliveriesTable, type Delivery } from '#projections';
+import { unlessCorrupt, unseal } from '#streams';
+import { TIMEOUT_MS, type WebhookSender } from './webhook-sender.js';
+
+const LOOK_EVERY_MS = 100;
+const AT_ONCE = 64;
+/** After this long another node takes over a delivery, in case the one that claimed it has died. */
+const CLAIM_MS = TIMEOUT_MS + 5000;
+const LONGEST_BACK_OFF_MS = 10 * 60_000;
+/** A webhook that is new to an old ledger is not sent every wake that there ever was. */
+const STALE_AFTER_MS = 24 * 60 * 60_000;
+
+/** Delivers each wake at least once. Each has a schedule of its own, so one that fails holds up no other. */
+export class Courier {
+  private readonly underWay = new Map<AbortController, Promise<void>>();
+  private isStopped = false;
+
+  constructor(
+    private readonly projections: Projections,
+    private readonly sender: WebhookSender,
+    private readonly log: Logger,
+  ) {}
+
+  async start(): Promise<void> {
+    const table = new DeliveriesTable(await this.projections.database(), (records) => this.wakesIn(records));
+    const projector = await this.projections.projectorOf(table);
+    const round = async (): Promise<void> => {
+      await projector.catchUp();
+      for (const delivery of await table.claim(AT_ONCE - this.underWay.size, Date.now(), Date.now() + CLAIM_MS)) {
+        const lifetime = new AbortController();
+        if (!this.isStopped) this.underWay.set(lifetime, this.deliver(delivery, table, lifetime).catch(warn));
+      }
+    };
+    const warn = (error: unknown): void => this.log.warn({ cause: String(error) }, 'Cannot keep track of webhooks');
+    this.projections.repeat(LOOK_EVERY_MS, round, warn);
+  }
+
+  /** Cuts off the deliveries under way. They are tried again, by this node after its restart or by another. */
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    for (const lifetime of this.underWay.keys()) lifetime.abort();
+    await Promise.all(this.underWay.values());
+  }
+
+  private async deliver({ wake, attempt }: Delivery, table: DeliveriesTable, lifetime: AbortController): Promise<void> {
+    const timer = setTimeout(() => lifetime.abort(new Error('The receiver did not answer in time')), TIMEOUT_MS);
+    try {
+      await this.sender.send(wake, lifetime.signal);
+      await table.remove(wake.id);
+    } catch (error) {
+      const { message, cause } = error as Error & { cause?: { code?: string } };
+      this.log.warn({ wakeId: wake.id, attempt, cause: cause?.code ?? message }, 'A webhook was not delivered');
+      const backOffMs = Math.min(500 * 2 ** attempt, LONGEST_BACK_OFF_MS) * (1 - Math.random() / 4);
+      await table.postpone(wake.id, Date.now() + backOffMs);
+    } finally {
+      clearTimeout(timer);
+      this.underWay.delete(lifetime);
+    }
+  }
+
+  private async wakesIn(records: readonly FeedRecord[]): Promise<Wake[]> {
+    const wakeIn = async (record: FeedRecord): Promise<Wake[]> => {
+      const event = unseal<PlanEvent>(record.stream, record.sequence, record.text);
+      if (event.type !== 'WakeRaised') return [];
+      if (Date.now() - Date.parse(event.at) < STALE_AFTER_MS) return [wakeOf(event)];
+      const [plan] = await this.projections.plansOf([record]);
+      return plan?.wakes?.some(({ wake }) => wake.id === event.data.id) ? [wakeOf(event)] : [];
+    };
+    const likely = records.filter(({ text }) => text.includes('"WakeRaised"'));
+    return (await Promise.all(likely.map((record) => unlessCorrupt(wakeIn(record))))).flatMap((wakes) => wakes ?? []);
+  }
+}

@@ -1,0 +1,42 @@
+import { randomBytes } from 'node:crypto';
+import type { Logger } from 'pino';
+import { Webhook } from 'standardwebhooks';
+import { readOrMake, secretPath } from '#access';
+import type { Wake } from '#plan';
+
+export const TIMEOUT_MS = 10_000;
+
+/** Posts wakes to the operator's address, signed as Standard Webhooks prescribes. */
+export class WebhookSender {
+  private readonly signer: Webhook;
+
+  constructor(
+    private readonly url: string,
+    secret: string | undefined,
+    log: Logger,
+  ) {
+    const path = secretPath('webhook.secret');
+    const text = secret ?? readOrMake(path, () => `whsec_${randomBytes(32).toString('base64')}\n`);
+    if (secret === undefined) log.info({ path }, 'Webhooks are signed with the secret in this file');
+    try {
+      this.signer = new Webhook(text.trim());
+    } catch (cause) {
+      throw new Error('The webhook secret must be "whsec_" and then base64.', { cause });
+    }
+  }
+
+  /** Rejects unless the receiver answers 2xx. A redirect is not followed, since only the operator sets the address. */
+  async send(wake: Wake, signal: AbortSignal): Promise<void> {
+    const body = JSON.stringify({ type: 'wake.raised', timestamp: wake.at, data: wake });
+    const now = new Date();
+    const headers = {
+      'content-type': 'application/json',
+      'webhook-id': wake.id,
+      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+      'webhook-signature': this.signer.sign(wake.id, now, body),
+    };
+    const response = await fetch(this.url, { method: 'POST', headers, body, redirect: 'manual', signal });
+    await response.body?.cancel();
+    if (!response.ok) throw new Error(`The receiver answered ${response.status}`);
+  }
+}

@@ -1,0 +1,24 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import envPaths from 'env-paths';
+
+/** Secrets live in the user's settings folder, apart from the store, so that a copy of the store holds none. */
+export const secretPath = (name: string): string => join(envPaths('plan-ledger', { suffix: '' }).config, name);
+
+/** A file's text, which `make` gives on first use. Only its owner can read it, and racing makers all get one winner's. */
+export function readOrMake(path: string, make: () => string): string {
+  if (!existsSync(path)) {
+    const draft = `${path}.${randomUUID()}.tmp`;
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    try {
+      writeFileSync(draft, make(), { mode: 0o600, flush: true });
+      linkSync(draft, path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  }
+  return readFileSync(path, 'utf8');
+}
