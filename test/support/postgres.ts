@@ -1,96 +1,11 @@
-import { execFile, execFileSync, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { appendFileSync, chownSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
-import pg from 'pg';
+import { ADVICE, Cluster, hasPostgres } from './postgres-cluster.mjs';
 
-const ADVICE =
-  'PostgreSQL\'s programs were not found: install them ("apt install postgresql"), with pg_config on the PATH.';
-
-/** Debian keeps the server's programs off the PATH. */
-const programs = spawnSync('pg_config', ['--bindir'], { encoding: 'utf8' }).stdout?.trim() ?? '';
-
-/** The server refuses to run as root. */
-function unprivilegedUser() {
-  if (process.getuid?.() !== 0) return undefined;
-  const [uid, gid] = ['-u', '-g'].map((flag) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' })));
-  return { uid, gid };
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
-
-/** A real server on loopback, in a temporary folder. */
-export class Cluster {
-  readonly password = 'hunter2-secret';
-  port = 0;
-  private folder = '';
-  private readonly user = unprivilegedUser();
-  private stores = 0;
-
-  get url(): string {
-    return `postgres://ledger:${this.password}@127.0.0.1:${this.port}/postgres`;
-  }
-
-  /** An empty store that nothing has opened: a schema that does not exist yet. */
-  async newStoreUrl(): Promise<string> {
-    return `${this.url}?schema=store_${++this.stores}`;
-  }
-
-  /** A superuser's connection, which the caller ends. */
-  async connect(): Promise<pg.Client> {
-    const client = new pg.Client(this.url);
-    await client.connect();
-    return client;
-  }
-
-  async query(sql: string) {
-    const client = await this.connect();
-    return (await client.query(sql).finally(() => client.end())).rows;
-  }
-
-  async create(): Promise<void> {
-    this.folder = mkdtempSync(join(tmpdir(), 'plan-ledger-postgres-'));
-    if (this.user) chownSync(this.folder, this.user.uid, this.user.gid);
-    writeFileSync(join(this.folder, 'password'), this.password, { mode: 0o644 });
-    await this.run('initdb', '-D data -U ledger --pwfile password -A scram-sha-256 -E UTF8 --no-locale --no-sync');
-    this.port = await freePort();
-    const settings = `port = ${this.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n`;
-    appendFileSync(join(this.folder, 'data', 'postgresql.conf'), settings);
-    await this.start();
-  }
-
-  async start(): Promise<void> {
-    await this.run('pg_ctl', 'start -D data -l log');
-  }
-
-  /** Stops as a crash would: with no checkpoint, and no answer to the statements under way. */
-  async stopImmediately(): Promise<void> {
-    await this.run('pg_ctl', 'stop -D data -m immediate');
-  }
-
-  async destroy(): Promise<void> {
-    if (existsSync(join(this.folder, 'data', 'postmaster.pid'))) await this.stopImmediately();
-    rmSync(this.folder, { recursive: true, force: true });
-  }
-
-  private run(program: string, args: string) {
-    return promisify(execFile)(join(programs, program), args.split(' '), { cwd: this.folder, ...this.user });
-  }
-}
+export { Cluster };
 
 /** A suite with a cluster of its own. Without PostgreSQL it is skipped, except in CI, where it fails. */
 export function describeWithPostgres(name: string, define: (cluster: Cluster) => void): void {
   const cluster = new Cluster();
-  if (!existsSync(join(programs, 'initdb'))) {
+  if (!hasPostgres) {
     if (process.env.CI) throw new Error(ADVICE);
     process.stderr.write(`Skipping "${name}". ${ADVICE}\n`);
     describe.skip(name, () => define(cluster));
