@@ -17,12 +17,13 @@ export class WebhookSender {
   ) {
     const path = secretPath('webhook.secret');
     const text = secret ?? readOrMake(path, () => `whsec_${randomBytes(32).toString('base64')}\n`);
-    if (secret === undefined) log.info({ path }, 'Webhooks are signed with the secret in this file');
     try {
       this.signer = new Webhook(text.trim());
     } catch (cause) {
-      throw new Error('The webhook secret must be "whsec_" and then base64.', { cause });
+      const where = secret === undefined ? ` in ${path}` : '';
+      throw new Error(`The webhook secret${where} must be "whsec_" and then base64.`, { cause });
     }
+    if (secret === undefined) log.info({ path }, 'Webhooks are signed with the secret in this file');
   }
 
   /** Rejects unless the receiver answers 2xx. A redirect is not followed, since only the operator sets the address. */
