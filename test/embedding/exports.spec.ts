@@ -8,6 +8,7 @@ const exportsOf = (name: string) =>
 test('plan-ledger exports these names and no others', async () => {
   const entryPoints = ['openLedger', 'PlanFeed', 'PlanLedgerModule', 'StoreOpenError', 'StoreUnavailableError'];
   const commands = ['AddPlanItem', 'ClosePlan', 'CreatePlan', 'ReplacePlanItems', 'UpdatePlanItem', 'UpdatePlanItems'];
+  const waits = ['ReplyToItem', 'ReportObservation', 'WaitForWake', 'WakeAcknowledged', 'WakeRaised'];
   const queries = ['GetActivePlan', 'GetPlan', 'GetPlanHistory', 'GetStats', 'ListPlans'];
   const events = [
     'ItemAdded',
@@ -23,7 +24,7 @@ test('plan-ledger exports these names and no others', async () => {
     'PlanClosed',
     'PlanCreated',
   ];
-  expect(await exportsOf('plan-ledger')).toEqual([...entryPoints, ...commands, ...queries, ...events].sort());
+  expect(await exportsOf('plan-ledger')).toEqual([...entryPoints, ...commands, ...queries, ...events, ...waits].sort());
 });
 
 test('plan-ledger/client exports these names and no others', async () => {

@@ -8,13 +8,13 @@ import {
   unresolvedAttempts,
   viewNextItem,
   viewPlan,
-  viewWakes,
   warningsOfRead,
 } from '#plan';
 import type { World } from '#streams';
 import type { ActivePlanResult, HistoryResult, RecordedPlanEvent, ToolArguments } from '#tools';
 import type { Caller } from '../caller.js';
 import { WORLD } from '../tokens.js';
+import { observationsToShow, wakesToShow } from '../wakes/data-budget.js';
 import { Wakes } from '../wakes/wakes.js';
 import { type Address, PlanLocator } from './plan-locator.js';
 import { PlanRepository } from './plan-repository.js';
@@ -42,8 +42,8 @@ export class PlanReads {
       plan: plan ? viewPlan(plan) : null,
       nextItem: plan ? viewNextItem(plan) : null,
       unresolvedAttemptIds: idsOf(unresolvedAttempts(plan?.items ?? [])),
-      wakes: plan ? viewWakes(plan) : [],
-      observations,
+      wakes: plan ? wakesToShow(plan) : [],
+      observations: observationsToShow(observations),
       warnings: plan ? warningsOfRead(plan, this.world.now().toISOString()) : [],
     };
   }

@@ -1,6 +1,9 @@
 import { EventEmitter } from 'node:events';
 import type { EventStore } from '#event-store';
 
+/** Without a pause, a feed that keeps failing would have its watchers spin. */
+const RETRY_AFTER_MS = 250;
+
 /** Tells of appends to chosen streams, by any process. All watchers share one follower, which runs only while any do. */
 export class StreamWatch {
   private readonly appends = new EventEmitter().setMaxListeners(0);
@@ -33,7 +36,9 @@ export class StreamWatch {
     relay().catch(() => {
       if (stop.signal.aborted) return;
       this.following = undefined;
-      for (const stream of this.appends.eventNames()) this.appends.emit(stream);
+      setTimeout(() => {
+        for (const stream of this.appends.eventNames()) this.appends.emit(stream);
+      }, RETRY_AFTER_MS).unref();
     });
     return { started: last.then(() => undefined), stop };
   }

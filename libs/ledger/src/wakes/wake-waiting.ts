@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EventStore } from '#event-store';
-import { checkChangeable, isRefusal, pendingDeadline, type PlanState, type Refusal, viewWakes, type Wake } from '#plan';
+import { checkChangeable, isRefusal, pendingDeadline, type PlanState, type Refusal, type Wake } from '#plan';
 import type { Mode, World } from '#streams';
 import type { ToolArguments, WakesResult } from '#tools';
 import type { Caller } from '../caller.js';
@@ -8,6 +8,7 @@ import { streamOfPlan } from '../plans/identity.js';
 import { PlanLocator } from '../plans/plan-locator.js';
 import { PlanRepository } from '../plans/plan-repository.js';
 import { EVENT_STORE, WORLD } from '../tokens.js';
+import { wakesToShow } from './data-budget.js';
 import { StreamWatch } from './stream-watch.js';
 import { awaitedStreams, Wakes } from './wakes.js';
 
@@ -83,7 +84,7 @@ export class WakeWaiting {
         ({ plan } = await this.wakes.raiseDue((await this.plans.read(stream)).state ?? plan));
 
         const leftMs = endsAtMs - performance.now();
-        if (plan.wakes?.length || plan.status !== 'active' || leftMs <= 0) return viewWakes(plan);
+        if (plan.wakes?.length || plan.status !== 'active' || leftMs <= 0) return wakesToShow(plan);
         if (!isOver() && unwatched(plan).length === 0) await alarm.sleep(Math.min(leftMs, this.msToDeadline(plan)));
         if (isOver()) return [];
       }
