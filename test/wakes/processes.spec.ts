@@ -142,14 +142,15 @@ describe('a server', () => {
     const ended = Promise.allSettled([
       modern.client.callTool(LONG_WAIT, { signal }),
       server.fetch(`/v1/tools/wait_for_wake${query}`, { method: 'POST', headers, body, signal }),
+      older.client.callTool(LONG_WAIT, undefined, { signal }),
       older.client.callTool(LONG_WAIT),
     ]);
-    await holds(server, 3);
+    await holds(server, 4);
     cancel.abort();
     await holds(server, 1);
     await older.client.close();
     await holds(server, 0);
-    expect((await ended).map(({ status }) => status)).toEqual(['rejected', 'rejected', 'rejected']);
+    expect((await ended).map(({ status }) => status)).toEqual(Array(4).fill('rejected'));
   });
 
   it('raises, unasked, a deadline that passed while it was down', async () => {

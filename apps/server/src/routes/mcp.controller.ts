@@ -23,6 +23,7 @@ export class McpController implements OnApplicationShutdown {
       onerror: ({ message }) => this.log.debug({ cause: message }, 'Rejected an MCP request'),
     },
   );
+  private readonly underWay = new Map<string, AbortController>();
   private readonly serve = toNodeHandler(this.handler);
 
   constructor(
@@ -41,9 +42,10 @@ export class McpController implements OnApplicationShutdown {
       actor: actor ?? clientNameOf(request),
       conversation: conversationOf(request),
     };
+    const signal = this.cancellationOf(reply);
     const server = (): object =>
       createMcpServer(
-        { callByName: (name, input, caller) => this.gate.call(reply, name, input, { ...caller, scope }) },
+        { callByName: (name, input, caller) => this.gate.call(reply, name, input, { ...caller, scope, signal }) },
         connection,
       );
     const auth: AuthInfo = { token: '', clientId: '', scopes: [], extra: { server } };
@@ -52,6 +54,23 @@ export class McpController implements OnApplicationShutdown {
     if (isInitializeRequest(request.body))
       reply.raw.setHeader(SESSION_HEADER, sessionIdOf(request.body.params.clientInfo.name));
     await this.serve(Object.assign(request.raw, { auth }), reply.raw, request.body);
+  }
+
+  /** Before revision 2026-07-28 a client cancels by a request of its own, which only this node can match to the call. */
+  private cancellationOf({ request, raw }: FastifyReply): AbortSignal | undefined {
+    const session = request.headers[SESSION_HEADER];
+    const { id, method, params } = (request.body ?? {}) as {
+      id?: unknown;
+      method?: unknown;
+      params?: { requestId?: unknown } | null;
+    };
+    if (!session) return undefined;
+    if (method === 'notifications/cancelled') this.underWay.get(JSON.stringify([session, params?.requestId]))?.abort();
+    if (method !== 'tools/call') return undefined;
+    const [key, call] = [JSON.stringify([session, id]), new AbortController()];
+    this.underWay.set(key, call);
+    raw.once('close', () => this.underWay.delete(key));
+    return call.signal;
   }
 
   /** Closing aborts the exchanges under way, so it waits for this hook, which runs once HTTP has drained. */

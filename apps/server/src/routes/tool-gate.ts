@@ -35,6 +35,9 @@ export class ToolGate {
     const refusal = isToolName(name) && !isReadOnly(name) ? grantOf(reply.request).check('tools') : undefined;
     if (refusal) return refused(refusal);
     if (name !== 'wait_for_wake') return this.admission.run(() => this.tools.callByName(name, input, caller));
-    return this.admission.hold(reply, (signal) => this.tools.callByName(name, input, { ...caller, signal }));
+    return this.admission.hold(reply, (held) => {
+      const signal = caller.signal ? AbortSignal.any([held, caller.signal]) : held;
+      return this.tools.callByName(name, input, { ...caller, signal });
+    });
   }
 }
