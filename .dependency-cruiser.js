@@ -6,6 +6,7 @@ const mayImport = {
   streams: ['event-store'],
   projections: ['plan', 'tools', 'event-store', 'streams'],
   access: ['plan', 'event-store', 'streams'],
+  audit: ['event-store', 'streams', 'access'],
   ledger: ['plan', 'tools', 'event-store', 'streams', 'projections'],
   api: ['plan', 'tools', 'event-store', 'ledger'],
   client: ['plan', 'tools'],

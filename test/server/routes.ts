@@ -42,6 +42,9 @@ export const ROUTES: readonly Route[] = [
   { route: 'GET /v1/plans', roles: READERS, pinned: 'left out' },
   { route: 'GET /v1/plans/{planId}', roles: READERS, pinned: 'PLAN_NOT_FOUND' },
   { route: 'GET /v1/plans/{planId}/history', roles: READERS, pinned: 'PLAN_NOT_FOUND' },
+  { route: 'GET /v1/plans/{planId}/items/{itemId}/lineage', roles: READERS, pinned: 'PLAN_NOT_FOUND' },
+  { route: 'GET /v1/plans/{planId}/export', roles: READERS, pinned: 'PLAN_NOT_FOUND' },
+  { route: 'GET /v1/plans/{planId}/proof', roles: READERS, pinned: 'PLAN_NOT_FOUND' },
   { route: 'GET /v1/events', roles: READERS, pinned: 'left out', query: '?after=start' },
   {
     route: 'POST /v1/observations',

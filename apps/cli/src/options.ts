@@ -35,6 +35,12 @@ export function setting(flags: string, description: string): Option {
   return option.env(`PLAN_LEDGER_${option.name().toUpperCase().replaceAll('-', '_')}`);
 }
 
+export const keyOption = (): Option =>
+  setting(
+    '--key <file>',
+    'the key that signs checkpoints, made if missing (default: one in your settings folder)',
+  ).argParser(notBlank);
+
 export const SERVER_OPTIONS = [
   setting('--host <host>', 'the address to listen on; beyond loopback needs a token')
     .default('127.0.0.1')
@@ -50,6 +56,10 @@ export const SERVER_OPTIONS = [
   setting('--webhook-secret <secret>', 'what signs the webhooks (default: one kept in your settings folder)').argParser(
     notBlank,
   ),
+  keyOption(),
+  setting('--checkpoint-seconds <seconds>', 'how often to sign a checkpoint, if there is a key')
+    .default(300)
+    .argParser(wholeNumber(1)),
   setting('--log-level <level>', 'what to log to stderr')
     .choices(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info'),

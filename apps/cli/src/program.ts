@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Invocation } from './invocation.js';
-import { jsonValue, notBlank, SERVER_OPTIONS } from './options.js';
+import { jsonValue, keyOption, notBlank, SERVER_OPTIONS } from './options.js';
 import { escapeLines } from './views/escape.js';
 
 const EXAMPLES = `
@@ -73,6 +73,42 @@ export function createProgram(version: string): Command {
     .argument('[plan]', "a plan's id (default: the conversation's active plan)")
     .option('--item <item>', 'only this item, by its position or its id', notBlank)
     .action(lazily(() => import('./commands/history.js')));
+
+  program
+    .command('replay')
+    .description('print a plan as it stood')
+    .argument('<plan>', "a plan's id")
+    .addOption(new Option('--revision <revision>', 'as this revision left it').argParser(notBlank).conflicts('at'))
+    .option('--at <time>', 'at this time: ISO 8601, with offset', notBlank)
+    .action(lazily(() => import('./commands/replay.js')));
+
+  program
+    .command('why')
+    .description('print the attempts that an item follows, and the follow-ups that it led to')
+    .argument('<item>', "an item's id, or its position")
+    .option('--plan <plan>', "the plan that a position is in (default: the conversation's active plan)", notBlank)
+    .action(lazily(() => import('./commands/why.js')));
+
+  program
+    .command('checkpoint')
+    .description('sign the heads of all plans, and print the checkpoint, to be kept elsewhere')
+    .addOption(keyOption())
+    .action(lazily(() => import('./commands/checkpoint.js')));
+
+  program
+    .command('export')
+    .description("print a plan's events and their proof, as JSON Lines that `verify` checks without the store")
+    .argument('<plan>', "a plan's id")
+    .option('--since <checkpoint>', 'also tie it to this earlier checkpoint', notBlank)
+    .action(lazily(() => import('./commands/export.js')));
+
+  program
+    .command('verify')
+    .description('check an export, or the whole store')
+    .argument('[file]', 'an export, or - for stdin')
+    .option('--public-key <key>', 'the signer to insist on, or a file that holds it', notBlank)
+    .option('--since <checkpoint>', 'a checkpoint kept elsewhere, from which history may only have grown', notBlank)
+    .action(lazily(() => import('./commands/verify.js')));
 
   program
     .command('list')

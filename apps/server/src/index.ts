@@ -7,6 +7,7 @@ import { Projections, QUIET, Sweeper } from '#ledger';
 import { Access } from './access/index.js';
 import { createHttpAdapter } from './http-adapter.js';
 import { Admission } from './operations/admission.js';
+import { signingRound } from './operations/signing.js';
 import { RefusalFilter } from './refusals.js';
 import { ServerModule } from './server.module.js';
 import type { ServerSettings } from './settings.js';
@@ -66,6 +67,11 @@ async function listen(store: EventStore, access: Access, settings: ServerSetting
     const warn = (message: string) => (error: unknown) => log.warn({ cause: String(error) }, message);
     await projections.follow(warn('The read models cannot follow the store'));
     app.get(Sweeper).start(warn('Cannot look for wakes that are due'));
+    projections.repeat(
+      settings.checkpointSeconds * 1000,
+      signingRound(store, settings, log),
+      warn('Cannot sign a checkpoint'),
+    );
     if (settings.webhook) {
       courier = new Courier(projections, new WebhookSender(settings.webhook, settings.webhookSecret, log), log);
       await courier.start();

@@ -6,6 +6,7 @@ import { PlanLedgerModule } from '#ledger';
 import { Admission } from './operations/admission.js';
 import { Metrics } from './operations/metrics.js';
 import { OperationsController } from './operations/operations.controller.js';
+import { AuditController } from './routes/audit.controller.js';
 import { EventsController } from './routes/events.controller.js';
 import { McpController } from './routes/mcp.controller.js';
 import { PlansController } from './routes/plans.controller.js';
@@ -19,6 +20,7 @@ import { LOG, type ServerSettings, SETTINGS } from './settings.js';
     ToolsController,
     McpController,
     PlansController,
+    AuditController,
     SignalsController,
     EventsController,
     OperationsController,

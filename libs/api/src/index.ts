@@ -13,7 +13,7 @@ export {
 } from '#ledger';
 export { AddPlanItem, ClosePlan, CreatePlan, ReplacePlanItems, UpdatePlanItem, UpdatePlanItems } from '#ledger';
 export { ReplyToItem, ReportObservation, WaitForWake } from '#ledger';
-export { GetActivePlan, GetPlan, GetPlanHistory, GetStats, ListPlans } from '#ledger';
+export { GetActivePlan, GetLineage, GetPlan, GetPlanHistory, GetStats, ListPlans } from '#ledger';
 export {
   ItemAdded,
   ItemBlocked,

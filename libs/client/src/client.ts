@@ -2,9 +2,11 @@ import type {
   ChangeResult,
   FeedEntry,
   HistoryResult,
+  LineageResult,
   ObservationResult,
   PlanListResult,
   PlanResult,
+  ProofResult,
   QueryInput,
   Refused,
   ReplyResult,
@@ -15,7 +17,7 @@ import type {
   ToolOutput,
 } from '#tools';
 import { type EventOptions, followEvents } from './events.js';
-import { type Connection, type RequestOptions, Transport } from './transport.js';
+import { type Connection, type RequestOptions, resultOf, Transport } from './transport.js';
 
 /** Only types come from the table of tools, so that a browser need not load it. The compiler keeps this list whole. */
 const TAKES_KEY: { [Tool in ToolName]: 'idempotencyKey' extends keyof ToolInput<Tool> ? true : false } = {
@@ -41,6 +43,7 @@ interface Addressed {
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 const planPath = (planId: string): string => `/v1/plans/${encodeURIComponent(planId)}`;
+const itemPath = (planId: string, itemId: string): string => `${planPath(planId)}/items/${encodeURIComponent(itemId)}`;
 
 export class Client {
   /** The plan of calls that name none: the one that this client last created or else first reached, until it closes it. */
@@ -92,6 +95,20 @@ export class Client {
     return this.transport.json(`${planPath(planId)}/history`, { ...options, query });
   }
 
+  lineage(planId: string, itemId: string, options?: RequestOptions): Promise<LineageResult | Refused> {
+    return this.transport.json(`${itemPath(planId, itemId)}/lineage`, options);
+  }
+
+  proof(planId: string, options?: RequestOptions): Promise<ProofResult | Refused> {
+    return this.transport.json(`${planPath(planId)}/proof`, options);
+  }
+
+  /** The plan's audit file, as a response whose body streams. It is not retried. */
+  async export(planId: string, options: RequestOptions = {}): Promise<Response | Refused> {
+    const response = await this.transport.send(`${planPath(planId)}/export`, options);
+    return response.ok ? response : resultOf<never>(response);
+  }
+
   stats(options?: RequestOptions): Promise<StatsResult | Refused> {
     return this.transport.json('/v1/stats', options);
   }
@@ -104,8 +121,7 @@ export class Client {
 
   /** Answers an item that waits for a person. */
   reply(planId: string, itemId: string, text: string, options?: RequestOptions): Promise<ReplyResult | Refused> {
-    const path = `${planPath(planId)}/items/${encodeURIComponent(itemId)}/reply`;
-    return this.transport.json(path, { ...options, body: { text } });
+    return this.transport.json(`${itemPath(planId, itemId)}/reply`, { ...options, body: { text } });
   }
 
   events(options: EventOptions = {}): AsyncIterable<FeedEntry> {

@@ -6,7 +6,9 @@ export type { Connection, RequestOptions } from './transport.js';
 export type { Item, Observation, Plan, Wake } from '#plan';
 export type {
   FeedEntry,
+  LineageResult,
   PlanSummary,
+  ProofResult,
   RecordedPlanEvent,
   Refused,
   StatsResult,

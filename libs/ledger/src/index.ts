@@ -14,3 +14,4 @@ export { GetStats, ListPlans } from './bus/overviews.js';
 export { Projections } from './read-models/projections.js';
 export { ReplyToItem, ReportObservation } from './bus/signals.js';
 export { Sweeper } from './wakes/sweeper.js';
+export { GetLineage } from './bus/get-lineage.js';

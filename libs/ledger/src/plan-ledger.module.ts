@@ -1,6 +1,7 @@
 import { Global, Inject, Module, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { defaultStoreUrl, type EventStore, openStore } from '#event-store';
 import { REAL_WORLD } from '#streams';
+import { GetLineageHandler } from './bus/get-lineage.js';
 import { GetPlanHandler } from './bus/get-plan.js';
 import { TOOL_HANDLERS } from './bus/handlers.js';
 import { GetStatsHandler, ListPlansHandler } from './bus/overviews.js';
@@ -50,6 +51,7 @@ import { Wakes } from './wakes/wakes.js';
     ToolDispatcher,
     ...TOOL_HANDLERS,
     GetPlanHandler,
+    GetLineageHandler,
     ListPlansHandler,
     GetStatsHandler,
     ReportObservationHandler,

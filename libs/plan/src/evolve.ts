@@ -19,7 +19,7 @@ export function evolve(plan: PlanState | undefined, event: PlanEvent, { at, revi
   // A wake stands beside the plan: it changes no item, revision or time.
   if (event.type === 'WakeRaised') return { ...plan, ...afterWakeRaised(plan, event) };
   if (event.type === 'WakeAcknowledged') return { ...plan, ...afterWakeAcknowledged(plan, event) };
-  return { ...plan, ...changesOf(plan, event, at), revision, updatedAt: at, updatedBy: actor };
+  return { ...plan, ...changesOf(plan, event, { at, revision, actor }), revision, updatedAt: at, updatedBy: actor };
 }
 
 function created({ data }: PlanCreated, at: string): PlanState {
@@ -28,12 +28,20 @@ function created({ data }: PlanCreated, at: string): PlanState {
   return { ...identity, status: 'active', revision: 1, items: [], createdAt: at, updatedAt: at };
 }
 
-function changesOf(plan: PlanState, event: ChangeEvent, at: string): Partial<PlanState> {
+function changesOf(plan: PlanState, event: ChangeEvent, stamp: Stamp): Partial<PlanState> {
   const { items } = plan;
+  const { at } = stamp;
   if (event.type === 'PlanClosed') return { ...event.data, wakes: undefined, heard: undefined };
   if (event.type === 'ItemAdded') {
     const { position, ...fields } = event.data;
-    const item: ItemState = { id: event.itemId, status: 'pending', touchedAt: at, outcomeIsFinal: false, ...fields };
+    const item: ItemState = {
+      id: event.itemId,
+      status: 'pending',
+      added: stamp,
+      touchedAt: at,
+      outcomeIsFinal: false,
+      ...fields,
+    };
     return { items: items.toSpliced(position - 1, 0, item) };
   }
 

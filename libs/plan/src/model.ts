@@ -106,6 +106,7 @@ export interface Heard {
 
 /** An item as the rules see it. Its position is its place in the list, so that a move touches no other item. */
 export interface ItemState extends Omit<Item, 'position'> {
+  readonly added: { readonly at: string; readonly revision: number; readonly actor?: string };
   readonly touchedAt: string;
   readonly waitingSince?: string;
   /** The outcome was stated at or after completion, and not just carried over. */

@@ -4,3 +4,4 @@ export { type Asker, type PlanFilter, PlanQueries } from './plans/queries.js';
 export { type Projection, Projector } from './projector.js';
 export { DeliveriesTable, type Delivery } from './deliveries.js';
 export { type Wait, WaitsTable } from './waits.js';
+export { ItemIndex } from './item-index.js';

@@ -49,10 +49,10 @@ export class Projector {
     return this.queued;
   }
 
-  async rebuild(onProgress?: (events: number) => void): Promise<void> {
+  /** Empties the tables, so that the next catch-up makes them again from the start. */
+  async drop(): Promise<void> {
     await this.savedCursor();
     await this.reset(this.startCursor('always'));
-    await this.catchUp(onProgress);
   }
 
   /** Runs until the signal aborts, through any outage. */

@@ -1,4 +1,4 @@
-import type { EventStore } from '#event-store';
+import type { EventStore, StreamRecord } from '#event-store';
 import { emptyHead, HistoryCorruptError, unsealNext } from './chain.js';
 import type { Fact, Head } from './envelope.js';
 import type { Link } from './read-chain.js';
@@ -26,7 +26,7 @@ export class ChainScan {
       const page = await this.store.readFeed(position, PAGE);
       const records = page.slice(0, page.findIndex((record) => record.position === end) + 1 || undefined);
       position = records.at(-1)?.position ?? end;
-      yield records.flatMap(({ stream, text }) => this.check(stream, text));
+      yield records.flatMap((record) => this.check(record));
     }
     for (const [stream, links] of this.unfinished) {
       this.damage.set(stream, new HistoryCorruptError(stream, links[0].event.sequence + links.length, 'unfinished'));
@@ -40,12 +40,13 @@ export class ChainScan {
     return this;
   }
 
-  private check(stream: string, text: string): CheckedAppend[] {
+  private check({ stream, sequence, text }: StreamRecord): CheckedAppend[] {
     if (this.damage.has(stream)) return [];
     const earlier = this.unfinished.get(stream);
     this.unfinished.delete(stream);
     try {
       const event = unsealNext(earlier?.at(-1)?.event ?? this.heads.get(stream) ?? emptyHead(stream), text);
+      if (event.sequence !== sequence) throw new HistoryCorruptError(stream, event.sequence, 'misplaced');
       const links: CheckedAppend = earlier ? [...earlier, { event, text }] : [{ event, text }];
       if (!event.call) {
         this.unfinished.set(stream, links);

@@ -1,6 +1,6 @@
 import { hash as digest } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
-import { checkAppendSize, type NewRecord, StoreUnavailableError } from '#event-store';
+import { checkAppendSize, type NewRecord, StoreUnavailableError, type StreamRecord } from '#event-store';
 import { type Append, EVENT_FORMAT, type Fact, type Head, type Recorded } from './envelope.js';
 
 const DAMAGE = {
@@ -9,6 +9,10 @@ const DAMAGE = {
   misplaced: 'is missing, or another event stands in its place',
   unlinked: 'does not link to the event before it, so one of the two was replaced',
   unfinished: 'is missing, so the last call is cut short',
+  cut: 'is missing, with all that followed it, so the history was cut short',
+  deleted: 'is missing, with all that followed it, though a checkpoint holds the stream: it was deleted',
+  rewritten: 'is not the event that was recorded as a head, so the history up to there was rewritten',
+  surplus: 'comes after the head, so it was added',
   impossible: 'cannot follow from the events before it',
 } as const;
 
@@ -69,6 +73,22 @@ export function unseal<Event extends Fact>(stream: string, sequence: number, tex
     );
   }
   return event;
+}
+
+/** The events of one type among some records. A damaged one is passed over: its own stream says so when it is read. */
+export function soundEvents<Event extends Fact, Type extends Event['type']>(
+  records: readonly StreamRecord[],
+  type: Type,
+): Recorded<Event & { type: Type }>[] {
+  return records.flatMap(({ stream, sequence, text }) => {
+    try {
+      const event = text.includes(type) ? unseal<Event & { type: Type }>(stream, sequence, text) : undefined;
+      return event?.type === type ? event : [];
+    } catch (error) {
+      if (error instanceof HistoryCorruptError) return [];
+      throw error;
+    }
+  });
 }
 
 /** Reads the event that follows `head`, and checks the link between them too. */

@@ -1,5 +1,14 @@
 import * as z from 'zod';
-import { CLOSED_STATUSES, type Item, type Json, type Plan, WAIT_REASONS, type WaitReason, type Wake } from '#plan';
+import {
+  CLOSED_STATUSES,
+  type Item,
+  type Json,
+  type Lineage,
+  type Plan,
+  WAIT_REASONS,
+  type WaitReason,
+  type Wake,
+} from '#plan';
 import { counted, countedUpTo, identifier, instant, text, uuid } from './input/fields.js';
 import type { RecordedPlanEvent } from './results.js';
 
@@ -31,6 +40,16 @@ export const QUERY_SCHEMAS = {
       .optional(),
     planId: planId.describe("Only this plan's events.").optional(),
   }),
+  lineage: z
+    .strictObject({
+      planId: planId.optional(),
+      itemId: uuid({ error: "must be an item's UUID." }).optional(),
+      position: counted(1).optional(),
+    })
+    .refine(
+      ({ itemId, position }) => (itemId === undefined) !== (position === undefined),
+      'take an itemId or a position.',
+    ),
   getPlan: z
     .strictObject({
       planId,
@@ -45,6 +64,26 @@ export type QueryInput<Name extends keyof typeof QUERY_SCHEMAS> = z.input<(typeo
 export interface PlanResult {
   readonly ok: true;
   readonly plan: Plan;
+}
+
+export interface LineageResult extends Lineage {
+  readonly ok: true;
+  readonly planId: string;
+}
+
+/** A plan's chain is whole, and agrees with the latest checkpoint. */
+export interface ProofResult {
+  readonly ok: true;
+  readonly planId: string;
+  readonly events: number;
+  /** The checkpoint covers the events up to this sequence. */
+  readonly coveredSequence: number;
+  readonly checkpoint?: {
+    readonly origin: string;
+    readonly size: number;
+    readonly publicKey: string;
+    readonly at: string;
+  };
 }
 
 export interface PlanSummary extends Omit<Plan, 'items'> {

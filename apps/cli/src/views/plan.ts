@@ -7,7 +7,8 @@ import { dotted, hang, paragraphs, timeOf } from './layout.js';
 import { type Standing, standingOf } from './standing.js';
 import { observationLines, wakeLines } from './wakes.js';
 
-export function planLines({ plan, nextItem, warnings, wakes, observations }: ActivePlanResult): string[] {
+export function planLines(reading: Pick<ActivePlanResult, 'plan'> & Partial<ActivePlanResult>): string[] {
+  const { plan, nextItem = null, warnings = [], wakes = [], observations = [] } = reading;
   if (!plan) return ['This conversation has no active plan.', colors.dim('Name a plan by its id, or create one.')];
   const itemsById = new Map(plan.items.map((item) => [item.id, item]));
   return paragraphs([

@@ -13,8 +13,10 @@ import {
   type ActivePlanResult,
   type ChangeResult,
   NEEDS,
+  type LineageResult,
   type PlanListResult,
   type PlanResult,
+  type ProofResult,
   type StatsResult,
 } from '#tools';
 import { HTTP_STATUS } from '../refusals.js';
@@ -141,6 +143,11 @@ const summary = named(
   }),
 );
 
+const step = named(
+  'LineageStep',
+  item.extend({ added: z.object({ at: time, revision: count, actor: z.string().optional() }) }),
+);
+
 const histogram = z.array(z.object({ upToSeconds: count.optional(), count }));
 
 const SCHEMAS = {
@@ -167,6 +174,20 @@ const SCHEMAS = {
   Wakes: z.object({ ok, wakes: z.array(wake) }),
   Observed: z.object({ ok, replayed: ok.optional() }),
   Reply: z.object({ ok, wake }),
+  Lineage: z.object({
+    ok,
+    planId: id,
+    item: step,
+    attempts: z.array(step),
+    followUps: z.array(step),
+  }) satisfies z.ZodType<LineageResult>,
+  Proof: z.object({
+    ok,
+    planId: id,
+    events: count,
+    coveredSequence: count,
+    checkpoint: z.object({ origin: z.string(), size: count, publicKey: z.string(), at: time }).optional(),
+  }) satisfies z.ZodType<ProofResult>,
   OnePlan: z.object({ ok, plan }) satisfies z.ZodType<PlanResult>,
   PlanList: z.object({
     ok,

@@ -52,6 +52,19 @@ export const routes = (): Route[] => [
   get('/v1/plans/{planId}', 'getPlan', 'Read a plan, now or as it stood', 'OnePlan', QUERY_SCHEMAS.getPlan),
   get('/v1/plans/{planId}/history', 'getHistory', "Page through a plan's events", 'History', SCHEMAS.get_plan_history),
   get(
+    '/v1/plans/{planId}/items/{itemId}/lineage',
+    'getLineage',
+    'The attempts and follow-ups around an item',
+    'Lineage',
+  ),
+  get(
+    '/v1/plans/{planId}/export',
+    'exportPlan',
+    "A plan's events with their proof, to verify offline",
+    'application/jsonl',
+  ),
+  get('/v1/plans/{planId}/proof', 'getProof', "How far a plan's history is signed", 'Proof'),
+  get(
     '/v1/events',
     'followEvents',
     'Follow plan events; resumes by Last-Event-ID',

@@ -1,7 +1,7 @@
 import { awaitedResources, type Decision, isRefusal, OWN_KINDS, type Refusal } from '#plan';
+import { streamOfPlan } from '#streams';
 import { UUID } from '#tools';
 import { type Caller, reaches } from '../caller.js';
-import { streamOfPlan } from './identity.js';
 import { planNotFound } from './plan-locator.js';
 import type { PlanRepository } from './plan-repository.js';
 

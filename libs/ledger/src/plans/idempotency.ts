@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { evolve, type PlanEvent, type PlanState, quote, type Refusal } from '#plan';
-import { type Call, hashOf, HistoryCorruptError, type KeyUse } from '#streams';
+import { type Call, hashOf, HistoryCorruptError, type KeyUse, streamOfPlan } from '#streams';
 import type { ChangeResult, ChangeTool } from '#tools';
 import { changeResult } from './change-result.js';
-import { planIdOf, streamOfPlan } from './identity.js';
+import { planIdOf } from './identity.js';
 import type { Address } from './plan-locator.js';
 import { PlanRepository, type PlanSnapshot } from './plan-repository.js';
 

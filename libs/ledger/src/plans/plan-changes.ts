@@ -8,14 +8,13 @@ import {
   type PlanState,
   type Refusal,
 } from '#plan';
-import type { KeyUse, Mode, Verdict, World } from '#streams';
+import { type KeyUse, type Mode, streamOfPlan, type Verdict, type World } from '#streams';
 import type { ChangeResult, ChangeTool } from '#tools';
 import { actorOf, type Caller, reaches } from '../caller.js';
 import { WORLD } from '../tokens.js';
 import { type Vet, vettingAwaitedPlans } from './awaited-plans.js';
 import { changeResult } from './change-result.js';
 import { callOf, findKeyUse, Idempotency, type ToolCall } from './idempotency.js';
-import { streamOfPlan } from './identity.js';
 import { type Address, checkAddress, checkReach, noActivePlan, PlanLocator } from './plan-locator.js';
 import { PlanRepository, type PlanSnapshot } from './plan-repository.js';
 

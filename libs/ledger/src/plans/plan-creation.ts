@@ -10,14 +10,14 @@ import {
   type PlanState,
   type Refusal,
 } from '#plan';
-import type { Mode, World } from '#streams';
+import { type Mode, streamOfPlan, type World } from '#streams';
 import type { ChangeResult, ToolArguments } from '#tools';
 import { actorOf, type Caller, reaches } from '../caller.js';
 import { WORLD } from '../tokens.js';
 import { type Vet, vettingAwaitedPlans } from './awaited-plans.js';
 import { changeResult } from './change-result.js';
 import { callOf, findKeyUse, Idempotency } from './idempotency.js';
-import { keyedConversationId, planIdOf, streamOfPlan } from './identity.js';
+import { keyedConversationId, planIdOf } from './identity.js';
 import { PlanLocator, planNotFound } from './plan-locator.js';
 import { PlanRepository } from './plan-repository.js';
 

@@ -1,12 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EventStore, FeedRecord, Position } from '#event-store';
 import type { PlanEvent, Refusal } from '#plan';
-import { cursorOf, HistoryCorruptError, resolveCursor, unseal } from '#streams';
+import { cursorOf, HistoryCorruptError, isPlanStream, resolveCursor, streamOfPlan, unseal } from '#streams';
 import { type FeedEntry, type Refused, refused, UUID } from '#tools';
 import { type Caller, reaches } from '../caller.js';
 import { refusalOfFault } from '../faults.js';
 import { EVENT_STORE } from '../tokens.js';
-import { isPlanStream, streamOfPlan, withPlanId } from './identity.js';
+import { withPlanId } from './identity.js';
 import { PlanRepository } from './plan-repository.js';
 
 export interface SubscribeOptions {

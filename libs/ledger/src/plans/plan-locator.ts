@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { findItem, isRefusal, type PlanState, quote, type Refusal } from '#plan';
+import { streamOfPlan } from '#streams';
 import { actorOf, type Caller, reaches } from '../caller.js';
 import { Projections } from '../read-models/projections.js';
-import { conversationIdOf, planIdOf, streamOfPlan } from './identity.js';
+import { conversationIdOf, planIdOf } from './identity.js';
 import { PlanRepository, type PlanSnapshot } from './plan-repository.js';
 
 const REMEMBERED_CONVERSATIONS = 10_000;

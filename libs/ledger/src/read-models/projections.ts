@@ -4,12 +4,12 @@ import pMap from 'p-map';
 import pTimeout from 'p-timeout';
 import type { EventStore, FeedRecord } from '#event-store';
 import type { PlanState, Refusal } from '#plan';
-import type { Asker, Database, PlanFilter, PlanQueries, Projection, Projector } from '#projections';
-import { unlessCorrupt, type World } from '#streams';
+import type { Asker, Database, ItemIndex, PlanFilter, PlanQueries, Projection, Projector } from '#projections';
+import { isPlanStream, unlessCorrupt, type World } from '#streams';
 import type { PlanListResult, StatsResult } from '#tools';
 import type { Caller } from '../caller.js';
 import { LEDGER_OPTIONS, type LedgerOptions } from '../options.js';
-import { conversationIdOf, isPlanStream } from '../plans/identity.js';
+import { conversationIdOf } from '../plans/identity.js';
 import { PlanRepository } from '../plans/plan-repository.js';
 import { EVENT_STORE, WORLD } from '../tokens.js';
 import { readModelsUrl } from './location.js';
@@ -23,6 +23,8 @@ interface Opened {
   readonly database: Database;
   readonly projector: Projector;
   readonly queries: PlanQueries;
+  readonly items: ItemIndex;
+  readonly itemProjector: Projector;
 }
 
 /** The read models, which answer questions across plans. They load on first use, so that an agent's start pays nothing. */
@@ -50,6 +52,13 @@ export class Projections {
     return (await this.current()).stats(this.askerOf(caller));
   }
 
+  /** The index is brought up to date only when it is asked, which is rare, so writers pay nothing for it. */
+  async planIdOfItem(itemId: string): Promise<string | undefined> {
+    const { items, itemProjector } = await this.open();
+    await itemProjector.catchUp();
+    return items.planIdOf(itemId);
+  }
+
   /** Keeps the read models current in the background, until the ledger closes. Rejects if their URL is of no use. */
   async follow(onError: (error: unknown) => void): Promise<void> {
     const { projector } = await this.open();
@@ -57,7 +66,10 @@ export class Projections {
   }
 
   async rebuild(onProgress?: (events: number) => void): Promise<void> {
-    await (await this.open()).projector.rebuild(onProgress);
+    const { projector, itemProjector } = await this.open();
+    await itemProjector.drop();
+    await projector.drop();
+    await projector.catchUp(onProgress);
   }
 
   /** The age of the oldest event that the read models lack. */
@@ -80,7 +92,7 @@ export class Projections {
   }
 
   /** Does background work again and again, through any outage, until the ledger closes. */
-  repeat(pauseMs: number, work: () => Promise<void>, onError: (error: unknown) => void): void {
+  repeat(pauseMs: number, work: (closing: AbortSignal) => Promise<void>, onError: (error: unknown) => void): void {
     const { signal } = this.closing;
     const failed = (error: unknown): number => {
       if (!signal.aborted) onError(error);
@@ -88,7 +100,7 @@ export class Projections {
     };
     const loop = async (): Promise<void> => {
       while (!signal.aborted)
-        await sleep(await work().then(() => pauseMs, failed), undefined, { signal }).catch(() => undefined);
+        await sleep(await work(signal).then(() => pauseMs, failed), undefined, { signal }).catch(() => undefined);
     };
     this.repeating.push(loop());
   }
@@ -126,10 +138,13 @@ export class Projections {
 
   private open(): Promise<Opened> {
     const open = async (): Promise<Opened> => {
-      const { openDatabase, PlanProjection, PlanQueries, Projector } = await import('#projections');
+      const { ItemIndex, openDatabase, PlanProjection, PlanQueries, Projector } = await import('#projections');
       const database = await openDatabase(readModelsUrl(this.options));
       const projector = new Projector(this.store, database, new PlanProjection(database, this.plansOf));
-      return { database, projector, queries: new PlanQueries(database) };
+      const items = new ItemIndex(database);
+      const itemProjector = new Projector(this.store, database, items);
+      this.others.push(itemProjector);
+      return { database, projector, queries: new PlanQueries(database), items, itemProjector };
     };
     return (this.opening ??= open().catch((error: unknown) => {
       this.opening = undefined;

@@ -1,10 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EventStore } from '#event-store';
 import { closingOf, type Observation, OWN_KINDS, type PlanState, type Resource, type Sighting } from '#plan';
-import { type Recorded, Repository, unlessCorrupt, type World } from '#streams';
+import { type Recorded, Repository, streamOfPlan, unlessCorrupt, type World } from '#streams';
 import { type ObservationResult, type SignalInput, UUID } from '#tools';
 import { actorOf, type Caller, reaches } from '../caller.js';
-import { streamOfObservations, streamOfPlan } from '../plans/identity.js';
+import { streamOfObservations } from '../plans/identity.js';
 import { PlanRepository } from '../plans/plan-repository.js';
 import { EVENT_STORE, WORLD } from '../tokens.js';
 

@@ -1,10 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EventStore } from '#event-store';
 import { checkChangeable, isRefusal, pendingDeadline, type PlanState, type Refusal, type Wake } from '#plan';
-import type { Mode, World } from '#streams';
+import { type Mode, streamOfPlan, type World } from '#streams';
 import type { ToolArguments, WakesResult } from '#tools';
 import type { Caller } from '../caller.js';
-import { streamOfPlan } from '../plans/identity.js';
 import { PlanLocator } from '../plans/plan-locator.js';
 import { PlanRepository } from '../plans/plan-repository.js';
 import { EVENT_STORE, WORLD } from '../tokens.js';

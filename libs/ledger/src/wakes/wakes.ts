@@ -15,10 +15,9 @@ import {
   viewWakes,
   waitingItem,
 } from '#plan';
-import type { World } from '#streams';
+import { streamOfPlan, type World } from '#streams';
 import type { ReplyResult, SignalInput } from '#tools';
 import { actorOf, type Caller } from '../caller.js';
-import { streamOfPlan } from '../plans/identity.js';
 import { PlanLocator } from '../plans/plan-locator.js';
 import { PlanRepository } from '../plans/plan-repository.js';
 import { WORLD } from '../tokens.js';

@@ -1,6 +1,7 @@
 import type { Compilable, Kysely } from 'kysely';
 import type { FeedRecord } from '#event-store';
 import type { PlanState } from '#plan';
+import { planIdOfStream } from '#streams';
 import { type Database, inSlices } from '../database.js';
 import type { Projection } from '../projector.js';
 import { rowOf, searchable, summaryOf } from './summary.js';
@@ -35,7 +36,7 @@ export class PlanProjection implements Projection {
       search_text: searchable([plan.title, ...plan.items.map(({ label }) => label)].join('\n')),
       summary: JSON.stringify(summary),
     }));
-    const begun = new Set(records.filter(({ sequence }) => sequence === 1).map(({ stream }) => stream.slice(-36)));
+    const begun = new Set(records.filter(({ sequence }) => sequence === 1).map(({ stream }) => planIdOfStream(stream)));
     const scopes = plans
       .filter(({ plan }) => begun.has(plan.id))
       .flatMap(({ plan }) =>

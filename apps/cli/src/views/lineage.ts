@@ -1,0 +1,23 @@
+import colors from 'picocolors';
+import type { LineageStep } from '#plan';
+import type { LineageResult } from '#tools';
+import { escapeControls } from './escape.js';
+import { itemLines } from './item.js';
+import { detail, dotted, paragraphs, timeOf } from './layout.js';
+
+export function lineageLines({ planId, item, attempts, followUps }: LineageResult): string[] {
+  const byId = new Map([...attempts, item, ...followUps].map((step) => [step.id, step]));
+  const stepLines = (step: LineageStep): string[] => {
+    const { revision, actor = '', at } = step.added;
+    const added = dotted(`in revision ${revision}`, `by ${escapeControls(actor)}`, timeOf(at));
+    return [...itemLines(step, (id) => byId.get(id)), ...detail('added', colors.dim(added))];
+  };
+  const section = (title: string, none: string, steps: readonly LineageStep[]): string[][] =>
+    steps.length > 0 ? [[colors.bold(title)], ...steps.map(stepLines)] : [[colors.dim(none)]];
+  return paragraphs([
+    [colors.dim(`plan ${planId}`)],
+    stepLines(item),
+    ...section('It follows these attempts', 'It follows no attempt.', attempts),
+    ...section('It led to', 'It led to no follow-up.', followUps),
+  ]);
+}

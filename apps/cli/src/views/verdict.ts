@@ -1,0 +1,63 @@
+import colors from 'picocolors';
+import type { Anchors, ExportVerdict, Finding, StoreVerdict } from '#audit';
+import { escapeControls } from './escape.js';
+import { hang } from './layout.js';
+
+const LISTED_STREAMS = 10;
+
+const range = (from: number, to: number): string => (from === to ? `event ${from}` : `events ${from} to ${to}`);
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+const good = (text: string): string[] => hang(colors.green('✓ '), escapeControls(text));
+const caveat = (text: string): string[] => hang(colors.yellow('! '), escapeControls(text));
+
+const findingLines = (findings: readonly Finding[]): string[] => [
+  colors.red(colors.bold('Verification failed.')),
+  ...findings.flatMap(({ message, damage }) => hang(colors.red('✗ '), `${escapeControls(message)} (${damage})`)),
+];
+
+function anchorLines({ checkpoint, isSignerChecked }: ExportVerdict | StoreVerdict, { since }: Anchors): string[] {
+  const signer = isSignerChecked
+    ? good('The checkpoint was signed by the key that you gave.')
+    : caveat(
+        `The signer was not checked: pin it with --public-key. The signature is by ${checkpoint?.publicKey ?? ''}`,
+      );
+  return [
+    ...(checkpoint ? signer : []),
+    ...(since ? good(`It has only grown from your checkpoint of size ${since.size}.`) : []),
+  ];
+}
+
+export function exportVerdictLines(verdict: ExportVerdict, anchors: Anchors): string[] {
+  const { planId = '', events, coveredSequence, isClosed, findings } = verdict;
+  if (findings.length > 0) return findingLines(findings);
+  return [
+    ...good(`The ${counted(events, 'event')} of plan ${planId} form an unbroken chain up to its head.`),
+    ...(coveredSequence > 0 ? good(`A signed checkpoint covers ${range(1, coveredSequence)}.`) : []),
+    ...anchorLines(verdict, anchors),
+    ...(coveredSequence < events ? caveat(`No checkpoint covers ${range(coveredSequence + 1, events)} yet.`) : []),
+    ...(isClosed
+      ? good('The history ends in PlanClosed.')
+      : caveat('The plan is not closed, so later events may exist.')),
+  ];
+}
+
+export function storeVerdictLines(verdict: StoreVerdict, anchors: Anchors): string[] {
+  const { plans, events, checkpoint, uncovered, findings } = verdict;
+  if (findings.length > 0) return findingLines(findings);
+  const listed = uncovered.streams.slice(0, LISTED_STREAMS);
+  return [
+    ...good(`Every chain is unbroken: ${counted(events, 'event')}, ${counted(plans, 'plan')}.`),
+    ...(checkpoint
+      ? good(`The store holds all that its checkpoints signed; the latest has size ${checkpoint.size}.`)
+      : caveat('The store has no checkpoint, so a cut tail or a deleted plan would not show.')),
+    ...anchorLines(verdict, anchors),
+    ...(checkpoint && !anchors.since ? caveat('A store that was set back as a whole shows only with --since.') : []),
+    ...(uncovered.events > 0 ? caveat(`No checkpoint covers ${counted(uncovered.events, 'event')} yet:`) : []),
+    ...listed.map(
+      ({ stream, fromSequence, toSequence }) => `    ${escapeControls(stream)}: ${range(fromSequence, toSequence)}`,
+    ),
+    ...(uncovered.streams.length > listed.length ? ['    and more'] : []),
+  ];
+}

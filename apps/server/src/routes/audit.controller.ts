@@ -1,0 +1,71 @@
+import { Readable } from 'node:stream';
+import { Controller, Get, Inject, Res } from '@nestjs/common';
+import { QueryBus } from '@nestjs/cqrs';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Exporter, verifyExport } from '#audit';
+import type { EventStore } from '#event-store';
+import { EVENT_STORE, GetLineage, GetPlan } from '#ledger';
+import { planIdOfStream, streamOfPlan } from '#streams';
+import { type ProofResult, type Refused, refused } from '#tools';
+import { Allow } from '../access/index.js';
+import { Admission } from '../operations/admission.js';
+import { send } from '../refusals.js';
+import { callerOf, planIdOf, queryOf } from './caller.js';
+
+type Header = NonNullable<Awaited<ReturnType<Exporter['headerOf']>>>;
+
+@Controller('v1/plans/:planId')
+export class AuditController {
+  private readonly exporter: Exporter;
+
+  constructor(
+    @Inject(EVENT_STORE) store: EventStore,
+    private readonly queries: QueryBus,
+    private readonly admission: Admission,
+  ) {
+    this.exporter = new Exporter(store);
+  }
+
+  @Get('items/:itemId/lineage')
+  @Allow('read')
+  async lineage(@Res() reply: FastifyReply): Promise<void> {
+    const { request } = reply;
+    const input = queryOf(request, { ...(request.params as object), planId: planIdOf(request) });
+    send(reply, await this.admission.run(() => this.queries.execute(new GetLineage(input, callerOf(request)))));
+  }
+
+  @Get('export')
+  @Allow('read')
+  async export(@Res() reply: FastifyReply): Promise<void> {
+    const header = await this.admission.run(() => this.headerOf(reply.request));
+    if ('ok' in header) send(reply, header);
+    else {
+      await reply
+        .type('application/jsonl; charset=utf-8')
+        .header('content-disposition', `attachment; filename="${header.head.stream}.jsonl"`)
+        .send(Readable.from(this.exporter.lines(header)));
+    }
+  }
+
+  /** What `verify` would say of the export. It is the server's own word, for a dashboard; an auditor takes the file. */
+  @Get('proof')
+  @Allow('read')
+  async proof(@Res() reply: FastifyReply): Promise<void> {
+    const verify = async (): Promise<ProofResult | Refused> => {
+      const header = await this.headerOf(reply.request);
+      if ('ok' in header) return header;
+      const { findings, events, coveredSequence, checkpoint } = await verifyExport(this.exporter.lines(header));
+      if (findings[0]) return refused({ code: 'HISTORY_CORRUPT', message: findings[0].message });
+      const signed = checkpoint && header.checkpoint && { checkpoint: { ...checkpoint, at: header.checkpoint.at } };
+      return { ok: true, planId: planIdOfStream(header.head.stream), events, coveredSequence, ...signed };
+    };
+    send(reply, await this.admission.run(verify));
+  }
+
+  private async headerOf(request: FastifyRequest): Promise<Header | Refused> {
+    const found = await this.queries.execute(new GetPlan({ planId: planIdOf(request) }, callerOf(request)));
+    if (!found.ok) return found;
+    const header = await this.exporter.headerOf(streamOfPlan(found.plan.id));
+    return header ?? refused({ code: 'PLAN_NOT_FOUND', message: `There is no plan ${found.plan.id}.` });
+  }
+}

@@ -1,0 +1,171 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
+import pMap from 'p-map';
+import type { EventStore } from '#event-store';
+import { cursorOf, type Head, HistoryCorruptError, readChain, REAL_WORLD, resolveCursor, seal } from '#streams';
+import { CheckpointLog, CHECKPOINTS, type Leaf, type LogEvent } from './checkpoint-log.js';
+import { type Finding, findingOf } from './findings.js';
+import { SigningError, type SigningKey } from './signing-key.js';
+
+const FEED_PAGE = 1000;
+const STREAMS_AT_ONCE = 8;
+/** Well within what one append may hold. */
+const HEADS_AN_EVENT = 2000;
+
+export interface CheckpointReport {
+  readonly checkpoint: string;
+  readonly publicKey: string;
+  readonly size: number;
+  /** Streams that were left at their last sound head. */
+  readonly findings: readonly Finding[];
+}
+
+interface Step {
+  readonly from: Leaf | undefined;
+  readonly to: Leaf;
+}
+
+/** Records the heads that have moved, and signs the tree. It takes no lock, and no writer waits for it. */
+export class Checkpointer {
+  private log: CheckpointLog;
+  /** Leaves that this key has yet to sign, and that this process did not check itself before it wrote them. */
+  private unchecked: Step[] = [];
+  private readonly ownHashes = new Set<string>();
+  private vouchedSize = 0;
+  private signedSize: number | undefined;
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly key: SigningKey,
+    private readonly actor: string,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.log = new CheckpointLog(store, { onLeaf: (to, from, origin) => this.note({ from, to }, origin) });
+  }
+
+  async checkpoint(onProgress?: (events: number) => void): Promise<CheckpointReport> {
+    for (;;) {
+      // Nothing comes back if another node appended to the log meanwhile.
+      const report = await this.attempt(onProgress);
+      if (report) return report;
+    }
+  }
+
+  private async attempt(onProgress?: (events: number) => void): Promise<CheckpointReport | undefined> {
+    const origin = (await this.refresh()).origin;
+    if (origin === undefined) {
+      await this.append({ type: 'LedgerNamed', data: { origin: `plan-ledger/${REAL_WORLD.newId()}` } });
+      return undefined;
+    }
+    await this.checkIsFitToSign(origin);
+
+    const { streams, cursor } = await this.movedStreams(onProgress);
+    const findings: Finding[] = [];
+    const headOf = (stream: string): Promise<Head[]> =>
+      this.walk(stream, this.log.leafOf(stream)).then(
+        (head) => (head && head.hash !== this.log.leafOf(stream)?.hash ? [head] : []),
+        (error: unknown) => (findings.push(findingOf(error)), []),
+      );
+    const heads = (await pMap(streams, headOf, { concurrency: STREAMS_AT_ONCE })).flat();
+    if (!(await this.record(heads, cursor))) return undefined;
+
+    const { tree, latest } = await this.checkIsFitToSign(origin);
+    const [checkpoint, publicKey] = [
+      this.key.sign({ origin, size: tree.size, root: tree.root() }),
+      this.key.publicKey(origin),
+    ];
+    const report = { checkpoint, publicKey, size: tree.size, findings };
+    // Nodes with keys of their own would otherwise sign an idle ledger in turn for ever.
+    const isKnown =
+      latest?.checkpoint.size === tree.size && (latest.note === checkpoint || this.signedSize === tree.size);
+    this.signedSize = tree.size;
+    return isKnown || (await this.append({ type: 'CheckpointSigned', data: { checkpoint, publicKey } }))
+      ? report
+      : undefined;
+  }
+
+  /** The tree must extend the last that this key signed, and each new leaf must continue its stream's leaf before. */
+  private async checkIsFitToSign(origin: string): Promise<CheckpointLog> {
+    const last = this.key.lastSigned(origin);
+    if (last && !this.log.extends(last) && !(await this.refresh()).extends(last)) {
+      throw new SigningError(
+        `Nothing was signed: the store does not extend the checkpoint of size ${last.size} that this key last signed, so it ` +
+          'was restored from a backup or rewritten. Bring back the full ledger, or accept the loss and go on with a new --key.',
+      );
+    }
+    const check = async ({ from, to }: Step): Promise<void> => {
+      const head = await this.walk(to.stream, from, to.sequence).catch((error: unknown) => void findingOf(error));
+      if (head?.hash === to.hash) return;
+      throw new SigningError(
+        `Nothing was signed: the tree's leaf ${to.index} is no sound head of ${to.stream}. \`plan-ledger verify\` says more.`,
+      );
+    };
+    await pMap(this.unchecked, check, { concurrency: STREAMS_AT_ONCE });
+    this.unchecked = [];
+    return this.log;
+  }
+
+  private note(step: Step, origin: string): void {
+    if (step.to.index === 0) {
+      this.unchecked = [];
+      this.vouchedSize = this.key.lastSigned(origin)?.size ?? 0;
+    }
+    if (!this.ownHashes.delete(step.to.hash) && step.to.index >= this.vouchedSize) this.unchecked.push(step);
+  }
+
+  private async refresh(): Promise<CheckpointLog> {
+    return (this.log = await this.log.refreshed());
+  }
+
+  private async movedStreams(onProgress?: (events: number) => void): Promise<{ streams: Set<string>; cursor: string }> {
+    const end = await this.store.lastRecord();
+    const streams = new Set<string>();
+    let position = (await resolveCursor(this.store, this.log.cursor))?.after;
+    for (let events = 0; position !== end?.position; await endOfTurn()) {
+      this.signal?.throwIfAborted();
+      const page = await this.store.readFeed(position, FEED_PAGE);
+      for (const { stream } of page) streams.add(stream);
+      onProgress?.((events += page.length));
+      position = page.some((record) => record.position === end?.position)
+        ? end?.position
+        : (page.at(-1) ?? end)?.position;
+    }
+    streams.delete(CHECKPOINTS);
+    return { streams, cursor: cursorOf(end) };
+  }
+
+  /** Follows a stream's chain from a leaf on, and gives its head. */
+  private async walk(stream: string, from: Leaf | undefined, untilSequence = Infinity): Promise<Head | undefined> {
+    let head: Head | undefined;
+    await endOfTurn();
+    this.signal?.throwIfAborted();
+    for await (const { event } of readChain(this.store, stream, from ? from.sequence - 1 : 0)) {
+      if (event.sequence > untilSequence) break;
+      if (from && !head && event.hash !== from.hash) throw new HistoryCorruptError(stream, from.sequence, 'rewritten');
+      head = { stream, sequence: event.sequence, hash: event.hash };
+    }
+    if (from && !head) throw new HistoryCorruptError(stream, from.sequence, 'cut');
+    return head;
+  }
+
+  private async record(heads: readonly Head[], cursor: string): Promise<boolean> {
+    for (let start = 0; start < heads.length; start += HEADS_AN_EVENT) {
+      const slice = heads
+        .slice(start, start + HEADS_AN_EVENT)
+        .map(({ stream, sequence, hash }): [string, number, string] => [stream, sequence, hash ?? '']);
+      const isLast = start + HEADS_AN_EVENT >= heads.length;
+      if (!(await this.append({ type: 'HeadsRecorded', data: { heads: slice, ...(isLast && { cursor }) } })))
+        return false;
+    }
+    return true;
+  }
+
+  private async append(event: LogEvent): Promise<boolean> {
+    const { head } = this.log;
+    const append = { events: [event], revision: head.sequence + 1, actor: this.actor, call: { tool: 'checkpoint' } };
+    const records = seal(head, append, REAL_WORLD.now().toISOString(), REAL_WORLD.newId);
+    if ((await this.store.append(CHECKPOINTS, head.sequence, records)) === 'conflict') return false;
+    if (event.type === 'HeadsRecorded') for (const [, , hash] of event.data.heads) this.ownHashes.add(hash);
+    this.log = await this.log.refreshed(head.sequence + 1);
+    return true;
+  }
+}

@@ -1,0 +1,153 @@
+import { emptyHead, type Head, HistoryCorruptError, type Recorded, unsealNext } from '#streams';
+import { isSignedBy, parseCheckpoint, type TreeHead } from './checkpoint.js';
+import { hashOfLeaf } from './checkpoint-log.js';
+import { EXPORT_FORMAT, EXPORT_HEADER, type ExportHeader } from './export.js';
+import { type Anchors, type CheckpointSummary, checkSignature, type Finding, findingOf, placeOf } from './findings.js';
+import { rootOfPath } from './merkle.js';
+
+export interface ExportVerdict {
+  readonly ok: boolean;
+  readonly planId?: string;
+  readonly events: number;
+  /** A checkpoint covers the events up to this sequence. */
+  readonly coveredSequence: number;
+  /** If not, later events may exist. */
+  readonly isClosed: boolean;
+  readonly checkpoint?: CheckpointSummary;
+  readonly isSignerChecked: boolean;
+  readonly findings: readonly Finding[];
+}
+
+/** There is nothing to verify. The message is one line for a person. */
+export class NotAnExportError extends Error {
+  override readonly name = 'NotAnExportError';
+}
+
+/** Checks an export by itself: the chain, the head, the proof and the signature. It holds one line at a time. */
+export async function verifyExport(lines: AsyncIterable<string>, anchors: Anchors = {}): Promise<ExportVerdict> {
+  let chain: ExportedChain | undefined;
+  const findings: Finding[] = [];
+  try {
+    for await (const line of lines) {
+      if (line.trim() === '') continue;
+      if (chain) chain.add(line);
+      else chain = new ExportedChain(parseHeader(line));
+    }
+    chain?.end();
+  } catch (error) {
+    findings.push(findingOf(error));
+  }
+  if (!chain) throw new NotAnExportError('This is no export of a plan: it is empty.');
+
+  const { header, last } = chain;
+  const { checkpoint, coveredSequence, finding } = checkProofs(header, anchors);
+  if (finding) findings.push({ ...finding, ...placeOf(header.head.stream) });
+  const ok = findings.length === 0;
+  return {
+    ok,
+    planId: placeOf(header.head.stream).planId,
+    events: last?.sequence ?? 0,
+    coveredSequence: ok ? coveredSequence : 0,
+    isClosed: last?.type === 'PlanClosed',
+    checkpoint,
+    isSignerChecked: anchors.publicKey !== undefined,
+    findings,
+  };
+}
+
+function parseHeader(line: string): ExportHeader {
+  let json: { format?: unknown; version?: unknown } | null = null;
+  try {
+    json = JSON.parse(line) as typeof json;
+  } catch {
+    // It is told below, like any other line that is no header.
+  }
+  const { data } = EXPORT_HEADER.safeParse(json);
+  if (data) return data;
+  const { format, version } = json ?? ({} as { format?: unknown; version?: unknown });
+  if (format === EXPORT_FORMAT && typeof version === 'number' && version > 1)
+    throw new NotAnExportError(`This export has the newer format ${version}. Upgrade plan-ledger to verify it.`);
+  const why = line.includes(EXPORT_FORMAT)
+    ? 'its first line is damaged'
+    : 'it does not begin as `plan-ledger export` does';
+  throw new NotAnExportError(`This is no export of a plan: ${why}.`);
+}
+
+/** The events so far, held against the head and the leaves that the header names. */
+class ExportedChain {
+  last: Recorded | undefined;
+  private readonly stream: string;
+  private readonly marks: readonly Omit<Head, 'stream'>[];
+
+  constructor(readonly header: ExportHeader) {
+    this.stream = header.head.stream;
+    this.marks = [header.head, ...header.proofs.map(({ leaf }) => leaf)];
+  }
+
+  add(line: string): void {
+    const event = unsealNext(this.last ?? emptyHead(this.stream), line);
+    const { sequence, hash } = event;
+    if (sequence > this.header.head.sequence) throw new HistoryCorruptError(this.stream, sequence, 'surplus');
+    if (this.marks.some((mark) => mark.sequence === sequence && mark.hash !== hash))
+      throw new HistoryCorruptError(this.stream, sequence, 'rewritten');
+    this.last = event;
+  }
+
+  end(): void {
+    const next = (this.last?.sequence ?? 0) + 1;
+    if (this.marks.some(({ sequence }) => sequence >= next)) throw new HistoryCorruptError(this.stream, next, 'cut');
+    if (!this.last?.call) throw new HistoryCorruptError(this.stream, next, 'unfinished');
+  }
+}
+
+interface Coverage {
+  readonly checkpoint?: CheckpointSummary;
+  readonly coveredSequence: number;
+  readonly finding?: Finding;
+}
+
+function checkProofs(header: ExportHeader, { publicKey, since }: Anchors): Coverage {
+  const { stream } = header.head;
+  const proofFor = (tree?: TreeHead): ExportHeader['proofs'][number] | undefined =>
+    header.proofs.find(({ size }) => size === tree?.size);
+  const checkPath = (tree: TreeHead | undefined, whose: string): Finding | undefined => {
+    const proof = proofFor(tree);
+    if (!tree || !proof) return undefined;
+    const { leaf, path } = proof;
+    const siblings = path.map((node) => Buffer.from(node, 'base64'));
+    if (rootOfPath(hashOfLeaf({ ...leaf, stream }), leaf.index, tree.size, siblings)?.equals(tree.root))
+      return undefined;
+    const message = `The proof does not tie sequence ${leaf.sequence} of ${stream} to ${whose}: the history or the proof was changed.`;
+    return { damage: 'bad_proof', sequence: leaf.sequence, message };
+  };
+
+  const signed = header.checkpoint;
+  const tree = signed && parseCheckpoint(signed.note);
+  if (signed && !tree)
+    return { coveredSequence: 0, finding: { damage: 'bad_signature', message: 'The checkpoint is not readable.' } };
+  const coveredSequence = proofFor(tree)?.leaf.sequence ?? 0;
+  const checks: (Finding | false | undefined)[] = [
+    signed && tree && checkSignature(tree, signed.publicKey),
+    checkPath(tree, "the export's checkpoint"),
+    publicKey &&
+      tree &&
+      !isSignedBy(tree, publicKey) && {
+        damage: 'other_signer',
+        message: `The checkpoint for ${stream} was not signed by the key that you gave.`,
+      },
+    // A forger would simply leave the proof out.
+    publicKey &&
+      coveredSequence === 0 && {
+        damage: 'not_covered',
+        message: `No event of ${stream} is signed. Export it again after the next checkpoint.`,
+      },
+    checkPath(since, 'your checkpoint'),
+    since &&
+      !proofFor(since) && {
+        damage: 'not_covered',
+        message: `Nothing ties ${stream} to your checkpoint. If the plan is that old, export it with the same --since.`,
+      },
+  ];
+  const checkpoint = signed && tree && { origin: tree.origin, size: tree.size, publicKey: signed.publicKey };
+  return { checkpoint, coveredSequence, finding: checks.find((check) => typeof check === 'object') };
+}
