@@ -9,7 +9,7 @@ test('plan-ledger exports these names and no others', async () => {
   const entryPoints = ['openLedger', 'PlanFeed', 'PlanLedgerModule', 'StoreOpenError', 'StoreUnavailableError'];
   const commands = ['AddPlanItem', 'ClosePlan', 'CreatePlan', 'ReplacePlanItems', 'UpdatePlanItem', 'UpdatePlanItems'];
   const waits = ['ReplyToItem', 'ReportObservation', 'WaitForWake', 'WakeAcknowledged', 'WakeRaised'];
-  const queries = ['GetActivePlan', 'GetPlan', 'GetPlanHistory', 'GetStats', 'ListPlans'];
+  const queries = ['GetActivePlan', 'GetLineage', 'GetPlan', 'GetPlanHistory', 'GetStats', 'ListPlans'];
   const events = [
     'ItemAdded',
     'ItemBlocked',

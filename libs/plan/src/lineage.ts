@@ -6,7 +6,7 @@ export interface LineageStep extends Item {
   readonly added: ItemState['added'];
 }
 
-/** The chain of attempts around one item, each list in the order of adding. Removed items are part of it. */
+/** The chain of attempts around one item, each list by the revision that added them. Removed items count. */
 export interface Lineage {
   readonly item: LineageStep;
   /** The partial and unsuccessful items that it follows, directly or through others. */
