@@ -6,7 +6,7 @@ import { UUID } from '#tools';
 import { type AnchorOptions, anchorsOf } from '../anchors.js';
 import type { Invocation } from '../invocation.js';
 import { storeUrlOf, withStore } from '../store.js';
-import { escapeControls } from '../views/escape.js';
+import { asciiJson } from '../views/escape.js';
 
 export async function run({ args: [planId = ''], options }: Invocation<AnchorOptions>): Promise<void> {
   const { since } = await anchorsOf(options);
@@ -15,13 +15,17 @@ export async function run({ args: [planId = ''], options }: Invocation<AnchorOpt
     const header = UUID.test(planId) && (await exporter.headerOf(streamOfPlan(planId.toLowerCase()), since));
     if (!header)
       throw new Error(`There is no plan ${quote(planId)}. \`plan-ledger list\` shows the plans with their ids.`);
+    if (since && !header.proofs.some(({ size }) => size === since.size))
+      process.stderr.write(
+        'Nothing ties this plan to your checkpoint: the plan is newer, or the store did not grow from it.\n',
+      );
     await pipeline(exporter.lines(header), safeToPrint, process.stdout, { end: false }).catch((error: unknown) => {
       if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
     });
   });
 }
 
-/** An escape means the same in JSON, and so leaves the hashes as they are. */
+/** Windows PowerShell's `>` garbles all but ASCII, which would look like tampering. Escapes change no hash. */
 async function* safeToPrint(lines: AsyncIterable<string>): AsyncGenerator<string> {
-  for await (const line of lines) yield `${escapeControls(line.trimEnd())}\n`;
+  for await (const line of lines) yield `${asciiJson(line.trimEnd())}\n`;
 }

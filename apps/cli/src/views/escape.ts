@@ -2,16 +2,18 @@
 const CONTROLS = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
+const spelt = (unit: string): string => SHORT_ESCAPES[unit] ?? `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** Someone else's text on one line, with each control character spelt as in JSON. */
 export function escapeControls(text: string): string {
-  return text.replace(
-    CONTROLS,
-    (control) => SHORT_ESCAPES[control] ?? `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(CONTROLS, spelt);
 }
 
 /** The same, but line breaks stay. */
 export const escapeLines = (text: string): string => text.split('\n').map(escapeControls).join('\n');
+
+/** A line of compact JSON in printable ASCII, which parses to the very same value. */
+export const asciiJson = (json: string): string => json.replace(/[^ -~]/g, spelt);
 
 /** JSON that is safe to print, and parses to the very same value. */
 export const jsonLine = (value: unknown): string => escapeControls(JSON.stringify(value));

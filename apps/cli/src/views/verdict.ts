@@ -49,6 +49,7 @@ export function storeVerdictLines(verdict: StoreVerdict, anchors: Anchors): stri
   const listed = uncovered.streams.slice(0, LISTED_STREAMS);
   return [
     ...good(`Every chain is unbroken: ${counted(events, 'event')}, ${counted(plans, 'plan')}.`),
+    ...(events === 0 ? caveat('The store is empty. If you expected plans, check --store.') : []),
     ...(checkpoint
       ? good(`The store holds all that its checkpoints signed; the latest has size ${checkpoint.size}.`)
       : caveat('The store has no checkpoint, so a cut tail or a deleted plan would not show.')),
