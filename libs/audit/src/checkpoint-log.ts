@@ -7,15 +7,16 @@ import { leafHash, MerkleTree } from './merkle.js';
 
 export const CHECKPOINTS = 'checkpoints';
 
-const word = z.string().regex(/^[^\s+]+$/);
+const ORIGIN = z.string().regex(/^[^\s+]+$/);
+const HEAD = z.tuple([z.string(), z.int().min(1), z.string().regex(/^[0-9a-f]{64}$/)]);
 
 /** Whoever can write to the store can write here, so nothing is taken on trust. */
 const LOG_EVENT = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('LedgerNamed'), data: z.object({ origin: word }) }),
+  z.object({ type: z.literal('LedgerNamed'), data: z.object({ origin: ORIGIN }) }),
   z.object({
     type: z.literal('HeadsRecorded'),
     // The cursor only says where to look on from. In another store it does not fit, and the whole feed is read.
-    data: z.object({ heads: z.array(z.tuple([word, z.int().min(1), word])), cursor: z.string().optional() }),
+    data: z.object({ heads: z.array(HEAD), cursor: z.string().optional(), damaged: z.array(z.string()).optional() }),
   }),
   z.object({ type: z.literal('CheckpointSigned'), data: z.object({ checkpoint: z.string(), publicKey: z.string() }) }),
 ]);
@@ -51,6 +52,8 @@ export class CheckpointLog {
   head: Head = emptyHead(CHECKPOINTS);
   origin: string | undefined;
   cursor: Cursor = FEED_START;
+  /** Streams that moved before the cursor, but were not sound. */
+  damaged: readonly string[] = [];
   latest: Signed | undefined;
   /** Each stream's last leaf within the latest checkpoint, and after it. */
   private readonly signedLeaves = new Map<string, Leaf>();
@@ -61,10 +64,12 @@ export class CheckpointLog {
     private readonly listener: Listener = {},
   ) {}
 
-  /** This log caught up, or a new one if the store has been restored to before what this one has read. */
-  async refreshed(untilSequence = Infinity): Promise<CheckpointLog> {
-    if (!(await holds(this.store, this.head)))
-      return new CheckpointLog(this.store, this.listener).refreshed(untilSequence);
+  /** False if the store has been restored to before what this log has read. A new log is needed then. */
+  isInStore(): Promise<boolean> {
+    return holds(this.store, this.head);
+  }
+
+  async catchUp(untilSequence = Infinity): Promise<this> {
     for await (const { event } of readChain(this.store, CHECKPOINTS, this.head.sequence)) {
       const { sequence, hash, previousHash, at } = event;
       if (sequence > untilSequence) break;
@@ -94,15 +99,23 @@ export class CheckpointLog {
     if (type === 'LedgerNamed') this.origin = data.origin;
     else if (type === 'CheckpointSigned') return this.applySigned(data.checkpoint, data.publicKey, at);
     else {
+      if (!this.allAdvance(data.heads)) return false;
       for (const [stream, sequence, hash] of data.heads) {
         const leaf = { index: this.tree.size, stream, sequence, hash };
         await this.listener.onLeaf?.(leaf, this.leafOf(stream), this.origin ?? '');
         this.tree.append(hashOfLeaf(leaf));
         this.unsignedLeaves.set(stream, leaf);
       }
-      this.cursor = data.cursor ?? this.cursor;
+      if (data.cursor) [this.cursor, this.damaged] = [data.cursor, data.damaged ?? []];
     }
     return true;
+  }
+
+  private allAdvance(heads: readonly z.output<typeof HEAD>[]): boolean {
+    return (
+      new Set(heads.map(([stream]) => stream)).size === heads.length &&
+      heads.every(([stream, sequence]) => sequence > (this.leafOf(stream)?.sequence ?? 0))
+    );
   }
 
   private applySigned(note: string, publicKey: string, at: string): boolean {

@@ -1,7 +1,17 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import pMap from 'p-map';
 import type { EventStore } from '#event-store';
-import { cursorOf, type Head, HistoryCorruptError, readChain, REAL_WORLD, resolveCursor, seal } from '#streams';
+import {
+  cursorOf,
+  type Head,
+  HistoryCorruptError,
+  readChain,
+  REAL_WORLD,
+  resolveCursor,
+  seal,
+  StreamQueue,
+  unlessCorrupt,
+} from '#streams';
 import { CheckpointLog, CHECKPOINTS, type Leaf, type LogEvent } from './checkpoint-log.js';
 import { type Finding, findingOf } from './findings.js';
 import { SigningError, type SigningKey } from './signing-key.js';
@@ -26,6 +36,7 @@ interface Step {
 
 /** Records the heads that have moved, and signs the tree. It takes no lock, and no writer waits for it. */
 export class Checkpointer {
+  private readonly turns = new StreamQueue();
   private log: CheckpointLog;
   /** Leaves that this key has yet to sign, and that this process did not check itself before it wrote them. */
   private unchecked: Step[] = [];
@@ -39,15 +50,17 @@ export class Checkpointer {
     private readonly actor: string,
     private readonly signal?: AbortSignal,
   ) {
-    this.log = new CheckpointLog(store, { onLeaf: (to, from, origin) => this.note({ from, to }, origin) });
+    this.log = this.newLog();
   }
 
-  async checkpoint(onProgress?: (events: number) => void): Promise<CheckpointReport> {
-    for (;;) {
-      // Nothing comes back if another node appended to the log meanwhile.
-      const report = await this.attempt(onProgress);
-      if (report) return report;
-    }
+  checkpoint(onProgress?: (events: number) => void): Promise<CheckpointReport> {
+    return this.turns.run(CHECKPOINTS, async () => {
+      for (;;) {
+        // Nothing comes back if another node appended to the log, or signed, meanwhile.
+        const report = await this.attempt(onProgress);
+        if (report) return report;
+      }
+    });
   }
 
   private async attempt(onProgress?: (events: number) => void): Promise<CheckpointReport | undefined> {
@@ -63,37 +76,40 @@ export class Checkpointer {
     const headOf = (stream: string): Promise<Head[]> =>
       this.walk(stream, this.log.leafOf(stream)).then(
         (head) => (head && head.hash !== this.log.leafOf(stream)?.hash ? [head] : []),
-        (error: unknown) => (findings.push(findingOf(error)), []),
+        (error: unknown) => {
+          findings.push(findingOf(error));
+          return [];
+        },
       );
     const heads = (await pMap(streams, headOf, { concurrency: STREAMS_AT_ONCE })).flat();
-    if (!(await this.record(heads, cursor))) return undefined;
+    const damaged = findings.flatMap(({ stream }) => stream ?? []);
+    if (!(await this.record(heads, { cursor, ...(damaged.length > 0 && { damaged }) }))) return undefined;
 
-    const { tree, latest } = await this.checkIsFitToSign(origin);
-    const [checkpoint, publicKey] = [
-      this.key.sign({ origin, size: tree.size, root: tree.root() }),
-      this.key.publicKey(origin),
-    ];
-    const report = { checkpoint, publicKey, size: tree.size, findings };
+    const log = await this.checkIsFitToSign(origin);
+    const { size } = log.tree;
+    const checkpoint = this.key.sign({ origin, size, root: log.tree.root() }, (earlier) => log.extends(earlier));
+    if (checkpoint === undefined) return undefined;
+    const publicKey = this.key.publicKey(origin);
     // Nodes with keys of their own would otherwise sign an idle ledger in turn for ever.
     const isKnown =
-      latest?.checkpoint.size === tree.size && (latest.note === checkpoint || this.signedSize === tree.size);
-    this.signedSize = tree.size;
-    return isKnown || (await this.append({ type: 'CheckpointSigned', data: { checkpoint, publicKey } }))
-      ? report
-      : undefined;
+      log.latest?.checkpoint.size === size && (log.latest.note === checkpoint || this.signedSize === size);
+    if (!isKnown && !(await this.append({ type: 'CheckpointSigned', data: { checkpoint, publicKey } })))
+      return undefined;
+    this.signedSize = size;
+    return { checkpoint, publicKey, size, findings };
   }
 
-  /** The tree must extend the last that this key signed, and each new leaf must continue its stream's leaf before. */
+  /** The tree must extend what this key has signed, and each new leaf must continue its stream's leaf before. */
   private async checkIsFitToSign(origin: string): Promise<CheckpointLog> {
-    const last = this.key.lastSigned(origin);
-    if (last && !this.log.extends(last) && !(await this.refresh()).extends(last)) {
+    for (const earlier of this.key.signed(origin).reverse()) {
+      if (this.log.extends(earlier) || (await this.refresh()).extends(earlier)) continue;
       throw new SigningError(
-        `Nothing was signed: the store does not extend the checkpoint of size ${last.size} that this key last signed, so it ` +
+        `Nothing was signed: the store does not extend the checkpoint of size ${earlier.size} that this key last signed, so it ` +
           'was restored from a backup or rewritten. Bring back the full ledger, or accept the loss and go on with a new --key.',
       );
     }
     const check = async ({ from, to }: Step): Promise<void> => {
-      const head = await this.walk(to.stream, from, to.sequence).catch((error: unknown) => void findingOf(error));
+      const head = await unlessCorrupt(this.walk(to.stream, from, to.sequence));
       if (head?.hash === to.hash) return;
       throw new SigningError(
         `Nothing was signed: the tree's leaf ${to.index} is no sound head of ${to.stream}. \`plan-ledger verify\` says more.`,
@@ -105,22 +121,33 @@ export class Checkpointer {
   }
 
   private note(step: Step, origin: string): void {
-    if (step.to.index === 0) {
-      this.unchecked = [];
-      this.vouchedSize = this.key.lastSigned(origin)?.size ?? 0;
-    }
+    if (step.to.index === 0) this.vouchedSize = this.key.signed(origin).at(-1)?.size ?? 0;
     if (!this.ownHashes.delete(step.to.hash) && step.to.index >= this.vouchedSize) this.unchecked.push(step);
   }
 
+  /** What was noted of the log before says nothing of this one. */
+  private newLog(): CheckpointLog {
+    this.unchecked = [];
+    this.ownHashes.clear();
+    this.signedSize = undefined;
+    return new CheckpointLog(this.store, {
+      onLeaf: (to, from, origin) => {
+        this.note({ from, to }, origin);
+      },
+    });
+  }
+
   private async refresh(): Promise<CheckpointLog> {
-    return (this.log = await this.log.refreshed());
+    if (!(await this.log.isInStore())) this.log = this.newLog();
+    return this.log.catchUp();
   }
 
   private async movedStreams(onProgress?: (events: number) => void): Promise<{ streams: Set<string>; cursor: string }> {
     const end = await this.store.lastRecord();
-    const streams = new Set<string>();
+    const streams = new Set(this.log.damaged);
     let position = (await resolveCursor(this.store, this.log.cursor))?.after;
-    for (let events = 0; position !== end?.position; await endOfTurn()) {
+    for (let events = 0; position !== end?.position;) {
+      await endOfTurn();
       this.signal?.throwIfAborted();
       const page = await this.store.readFeed(position, FEED_PAGE);
       for (const { stream } of page) streams.add(stream);
@@ -147,13 +174,13 @@ export class Checkpointer {
     return head;
   }
 
-  private async record(heads: readonly Head[], cursor: string): Promise<boolean> {
+  private async record(heads: readonly Head[], progress: { cursor: string; damaged?: string[] }): Promise<boolean> {
     for (let start = 0; start < heads.length; start += HEADS_AN_EVENT) {
       const slice = heads
         .slice(start, start + HEADS_AN_EVENT)
         .map(({ stream, sequence, hash }): [string, number, string] => [stream, sequence, hash ?? '']);
       const isLast = start + HEADS_AN_EVENT >= heads.length;
-      if (!(await this.append({ type: 'HeadsRecorded', data: { heads: slice, ...(isLast && { cursor }) } })))
+      if (!(await this.append({ type: 'HeadsRecorded', data: { heads: slice, ...(isLast && progress) } })))
         return false;
     }
     return true;
@@ -165,7 +192,7 @@ export class Checkpointer {
     const records = seal(head, append, REAL_WORLD.now().toISOString(), REAL_WORLD.newId);
     if ((await this.store.append(CHECKPOINTS, head.sequence, records)) === 'conflict') return false;
     if (event.type === 'HeadsRecorded') for (const [, , hash] of event.data.heads) this.ownHashes.add(hash);
-    this.log = await this.log.refreshed(head.sequence + 1);
+    await this.log.catchUp(head.sequence + 1);
     return true;
   }
 }

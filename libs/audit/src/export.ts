@@ -60,7 +60,8 @@ export class Exporter {
   }
 
   private async anchorOf(stream: string): Promise<Pick<ExportHeader, 'checkpoint' | 'proofs'>> {
-    const log = (this.log = await this.log.refreshed());
+    if (!(await this.log.isInStore())) this.log = new CheckpointLog(this.store);
+    const log = await this.log.catchUp();
     if (!log.latest) return { proofs: [] };
     const { note, publicKey, at, checkpoint } = log.latest;
     return { checkpoint: { note, publicKey, at }, proofs: inclusionOf(log, log.signedLeafOf(stream), checkpoint.size) };
@@ -71,7 +72,7 @@ export class Exporter {
     const onLeaf = (leaf: Leaf): void => {
       if (leaf.stream === stream && leaf.index < since.size) last = leaf;
     };
-    const log = await new CheckpointLog(this.store, { onLeaf }).refreshed();
+    const log = await new CheckpointLog(this.store, { onLeaf }).catchUp();
     return since.size <= log.tree.size ? inclusionOf(log, last, since.size) : [];
   }
 }

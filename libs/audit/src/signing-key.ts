@@ -1,5 +1,5 @@
 import { createPrivateKey, generateKeyPairSync, hash, type KeyObject } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readOrMake, secretPath } from '#access';
 import { type Checkpoint, parseCheckpoint, publicKeyText, signCheckpoint, type TreeHead } from './checkpoint.js';
@@ -13,6 +13,12 @@ export class SigningError extends Error {
 
 const newKey = (): string =>
   generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+
+function readSigned(path: string): Checkpoint {
+  const checkpoint = parseCheckpoint(readFileSync(path, 'utf8'));
+  if (!checkpoint) throw new SigningError(`${path} should hold a checkpoint that this key signed, and does not.`);
+  return checkpoint;
+}
 
 /** An Ed25519 key in a file, and beside it the last checkpoint that it signed for each ledger. */
 export class SigningKey {
@@ -35,24 +41,40 @@ export class SigningKey {
     return publicKeyText(origin, this.key);
   }
 
-  lastSigned(origin: string): Checkpoint | undefined {
-    const size = this.signedSizes(origin).at(-1);
-    if (size === undefined) return undefined;
-    const path = join(this.folderOf(origin), String(size));
-    const checkpoint = parseCheckpoint(readFileSync(path, 'utf8'));
-    if (!checkpoint)
-      throw new SigningError(`${path} should hold the last checkpoint that this key signed, and does not.`);
-    return checkpoint;
+  /** The last few checkpoints that this key signed for a ledger, the largest last. */
+  signed(origin: string): Checkpoint[] {
+    try {
+      return this.signedSizes(origin).map((size) => readSigned(this.pathOf(origin, size)));
+    } catch (error) {
+      // Another process signed a later one meanwhile, and cleared this one away.
+      const { code, path = '' } = error as NodeJS.ErrnoException;
+      if (code === 'ENOENT' && !lstatSync(path, { throwIfNoEntry: false })) return this.signed(origin);
+      throw error;
+    }
   }
 
-  /** The checkpoint is on disk before anyone sees it. Files go by size, so a slow process cannot overwrite a later one. */
-  sign(head: TreeHead): string {
+  /**
+   * Nothing comes back if the key has signed a tree that this one does not extend. The checkpoint is on disk before that
+   * is checked, so of two processes that sign at once, at least one sees the other.
+   */
+  sign(head: TreeHead, isExtended: (earlier: TreeHead) => boolean): string | undefined {
     const note = signCheckpoint(head, this.key);
-    const pathOf = (size: number): string => join(this.folderOf(head.origin), String(size));
-    if (readOrMake(pathOf(head.size), () => note) !== note)
+    const path = this.pathOf(head.origin, head.size);
+    const isNew = !existsSync(path);
+    if (readOrMake(path, () => note) !== note)
       throw new SigningError(`This key has signed another tree of ${head.size} leaves for this ledger.`);
-    for (const size of this.signedSizes(head.origin).slice(0, -2)) rmSync(pathOf(size), { force: true });
+    const signed = this.signed(head.origin);
+    if (!signed.every(isExtended)) {
+      if (isNew) rmSync(path, { force: true });
+      return undefined;
+    }
+    for (const { size } of signed.slice(0, -2)) rmSync(this.pathOf(head.origin, size), { force: true });
     return note;
+  }
+
+  /** Files go by size, so a slow process cannot overwrite a later one. */
+  private pathOf(origin: string, size: number): string {
+    return join(this.folderOf(origin), String(size));
   }
 
   /** The origin comes from the store, so it is not trusted as a path. */

@@ -11,6 +11,8 @@ export interface ExportVerdict {
   readonly events: number;
   /** A checkpoint covers the events up to this sequence. */
   readonly coveredSequence: number;
+  /** The checkpoint that the auditor gave covers them up to this one, whoever signed the export's own. */
+  readonly sinceSequence?: number;
   /** If not, later events may exist. */
   readonly isClosed: boolean;
   readonly checkpoint?: CheckpointSummary;
@@ -28,8 +30,9 @@ export async function verifyExport(lines: AsyncIterable<string>, anchors: Anchor
   let chain: ExportedChain | undefined;
   const findings: Finding[] = [];
   try {
-    for await (const line of lines) {
-      if (line.trim() === '') continue;
+    for await (const padded of lines) {
+      const line = padded.trim();
+      if (line === '') continue;
       if (chain) chain.add(line);
       else chain = new ExportedChain(parseHeader(line));
     }
@@ -48,7 +51,8 @@ export async function verifyExport(lines: AsyncIterable<string>, anchors: Anchor
     planId: placeOf(header.head.stream).planId,
     events: last?.sequence ?? 0,
     coveredSequence: ok ? coveredSequence : 0,
-    isClosed: last?.type === 'PlanClosed',
+    sinceSequence: ok ? header.proofs.find(({ size }) => size === anchors.since?.size)?.leaf.sequence : undefined,
+    isClosed: ok && last?.type === 'PlanClosed',
     checkpoint,
     isSignerChecked: anchors.publicKey !== undefined,
     findings,
@@ -56,21 +60,27 @@ export async function verifyExport(lines: AsyncIterable<string>, anchors: Anchor
 }
 
 function parseHeader(line: string): ExportHeader {
-  let json: { format?: unknown; version?: unknown } | null = null;
+  let json: unknown;
   try {
-    json = JSON.parse(line) as typeof json;
+    json = JSON.parse(line);
   } catch {
     // It is told below, like any other line that is no header.
   }
   const { data } = EXPORT_HEADER.safeParse(json);
   if (data) return data;
-  const { format, version } = json ?? ({} as { format?: unknown; version?: unknown });
+  const { format, version } = (json ?? {}) as { format?: unknown; version?: unknown };
   if (format === EXPORT_FORMAT && typeof version === 'number' && version > 1)
     throw new NotAnExportError(`This export has the newer format ${version}. Upgrade plan-ledger to verify it.`);
   const why = line.includes(EXPORT_FORMAT)
     ? 'its first line is damaged'
     : 'it does not begin as `plan-ledger export` does';
   throw new NotAnExportError(`This is no export of a plan: ${why}.`);
+}
+
+/** Parsing keeps a repeated key's last value, so the first is shown to a reader and never hashed. */
+function repeatsAKey(line: string, parsed: object): boolean {
+  const quotesIn = (json: string): number => json.replace(/\\.|[^"\\]+/g, '').length;
+  return quotesIn(line) !== quotesIn(JSON.stringify(parsed));
 }
 
 /** The events so far, held against the head and the leaves that the header names. */
@@ -87,6 +97,7 @@ class ExportedChain {
   add(line: string): void {
     const event = unsealNext(this.last ?? emptyHead(this.stream), line);
     const { sequence, hash } = event;
+    if (repeatsAKey(line, event)) throw new HistoryCorruptError(this.stream, sequence, 'altered');
     if (sequence > this.header.head.sequence) throw new HistoryCorruptError(this.stream, sequence, 'surplus');
     if (this.marks.some((mark) => mark.sequence === sequence && mark.hash !== hash))
       throw new HistoryCorruptError(this.stream, sequence, 'rewritten');

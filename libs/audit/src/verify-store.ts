@@ -88,7 +88,7 @@ async function checkLog(store: EventStore, scan: ChainScan, { publicKey }: Ancho
 
   const log = new CheckpointLog(store, {
     async onLeaf(leaf) {
-      if (!findings.has(leaf.stream)) report(leaf.stream, await checkLeaf(store, scan, leaf));
+      if (!findings.has(leaf.stream)) report(leaf.stream, await checkLeaf(store, scan, leaf).catch(findingOf));
       awaitingSignature.push(leaf);
     },
     onSigned(next) {
@@ -100,16 +100,18 @@ async function checkLog(store: EventStore, scan: ChainScan, { publicKey }: Ancho
   });
   // Only as far as the scan came, since a busy store has later leaves for events that the scan never saw.
   await log
-    .refreshed(scan.heads.get(CHECKPOINTS)?.sequence ?? 0)
+    .catchUp(scan.heads.get(CHECKPOINTS)?.sequence ?? 0)
     .catch((error: unknown) => report(CHECKPOINTS, findingOf(error)));
   return { findings: [...findings.values()], log, signed, covered };
 }
 
 async function checkLeaf(store: EventStore, scan: ChainScan, leaf: Leaf): Promise<Finding | undefined> {
-  const { stream, sequence, hash } = leaf;
+  const { stream, sequence } = leaf;
   const head = scan.heads.get(stream);
   if (!head) return damaged(stream, 1, 'deleted');
   if (head.sequence < sequence) return damaged(stream, head.sequence + 1, 'cut');
-  const isThere = head.sequence === sequence ? head.hash === hash : await holds(store, leaf);
-  return isThere ? undefined : damaged(stream, sequence, 'rewritten');
+  if (await holds(store, leaf)) return undefined;
+  // EventStoreDB's feed still shows a deleted stream, until it is scavenged.
+  const isGone = (await store.read(stream, 0, 1)).length === 0;
+  return isGone ? damaged(stream, 1, 'deleted') : damaged(stream, sequence, 'rewritten');
 }
