@@ -121,7 +121,9 @@ describe('export', () => {
   it('ties a plan to an older checkpoint when it is given one', async () => {
     const since = ['--since', saved(first.stdout)];
     expect(await said(['verify', openFile, ...since], 1)).toContain('export it with the same --since');
-    expect(await said(['verify', saved(await exported(created.id, ...since)), ...since])).toContain('only grown');
+    expect(await said(['verify', saved(await exported(created.id, ...since)), ...since])).toMatch(
+      /only grown.*Your checkpoint covers event/s,
+    );
   });
 });
 

@@ -8,17 +8,23 @@ export const secretPath = (name: string): string => join(envPaths('plan-ledger',
 
 /** A file's text, which `make` gives on first use. Only its owner can read it, and racing makers all get one winner's. */
 export function readOrMake(path: string, make: () => string): string {
-  if (!existsSync(path)) {
-    const draft = `${path}.${randomUUID()}.tmp`;
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    try {
-      writeFileSync(draft, make(), { mode: 0o600, flush: true });
-      linkSync(draft, path);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-    } finally {
-      rmSync(draft, { force: true });
-    }
+  try {
+    if (!existsSync(path)) createOnce(path, make());
+    return readFileSync(path, 'utf8');
+  } catch (cause) {
+    throw new Error(`Cannot use ${path}: ${(cause as Error).message}`, { cause });
   }
-  return readFileSync(path, 'utf8');
+}
+
+function createOnce(path: string, text: string): void {
+  const draft = `${path}.${randomUUID()}.tmp`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    linkSync(draft, path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }

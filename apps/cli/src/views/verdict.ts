@@ -30,12 +30,13 @@ function anchorLines({ checkpoint, isSignerChecked }: ExportVerdict | StoreVerdi
 }
 
 export function exportVerdictLines(verdict: ExportVerdict, anchors: Anchors): string[] {
-  const { planId = '', events, coveredSequence, isClosed, findings } = verdict;
+  const { planId = '', events, coveredSequence, sinceSequence, isClosed, findings } = verdict;
   if (findings.length > 0) return findingLines(findings);
   return [
     ...good(`The ${counted(events, 'event')} of plan ${planId} form an unbroken chain up to its head.`),
     ...(coveredSequence > 0 ? good(`A signed checkpoint covers ${range(1, coveredSequence)}.`) : []),
     ...anchorLines(verdict, anchors),
+    ...(sinceSequence ? good(`Your checkpoint covers ${range(1, sinceSequence)}.`) : []),
     ...(coveredSequence < events ? caveat(`No checkpoint covers ${range(coveredSequence + 1, events)} yet.`) : []),
     ...(isClosed
       ? good('The history ends in PlanClosed.')
