@@ -22,6 +22,11 @@ const rules = [
     to: { path: '^(apps|libs|test)/', pathNot: anyOf([library, ...allowed]) },
   })),
   { name: 'library-is-in-the-table', from: {}, to: { path: '^libs/', pathNot: anyOf(Object.keys(mayImport)) } },
+  {
+    name: 'dashboard-knows-the-client',
+    from: { path: '^apps/dashboard/' },
+    to: { path: '^(apps|libs)/', pathNot: ['^apps/dashboard/', anyOf(['client', 'plan'])] },
+  },
   { name: 'plan-stands-alone', from: { path: '^libs/plan/' }, to: { pathNot: '^libs/plan/' } },
   {
     name: 'only-through-the-index',

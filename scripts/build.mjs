@@ -1,4 +1,4 @@
-// Compiles the source to dist/ and bundles the bin, unless nothing has changed since the last build.
+// Compiles the source to dist/ and bundles the bin and the dashboard, unless nothing has changed since the last build.
 // Old chunks stay, because a running process may yet load them. `--clean` rebuilds and removes them, for a pack.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -36,6 +36,7 @@ if (clean || !isCurrent) {
   // Messages go to stderr, since `npm pack --json` owns stdout. Like tsc, the build emits despite type errors, then fails.
   const compiler = spawnSync(process.execPath, [NEST, 'build'], { stdio: ['ignore', 2, 2] });
   await bundle();
+  await (await import('vite')).build({ root: 'apps/dashboard' });
   if (compiler.status !== 0) process.exit(1);
 
   if (clean) for (const path of filesUnder('dist')) if (statSync(path).mtimeMs < startedAtMs) rmSync(path);

@@ -7,7 +7,6 @@ export const BIN = 'dist/bin/plan-ledger.js';
 const DRIVERS = ['better-sqlite3', 'pg', '@eventstore/db-client'];
 const OPTIONAL_FOR_NEST = [
   '@fastify/multipart',
-  '@fastify/static',
   '@fastify/view',
   '@nestjs/microservices',
   '@nestjs/platform-express',

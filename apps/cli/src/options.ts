@@ -35,6 +35,20 @@ export function setting(flags: string, description: string): Option {
   return option.env(`PLAN_LEDGER_${option.name().toUpperCase().replaceAll('-', '_')}`);
 }
 
+export const SERVER_DEFAULTS = {
+  host: '127.0.0.1',
+  port: 7526,
+  maxInFlight: 1024,
+  slowReaderSeconds: 30,
+  checkpointSeconds: 300,
+  logLevel: 'info',
+};
+
+export const portOption = (): Option =>
+  setting('--port <port>', 'the port; 0 picks a free one')
+    .default(SERVER_DEFAULTS.port)
+    .argParser(wholeNumber(0, 65_535));
+
 export const keyOption = (): Option =>
   setting(
     '--key <file>',
@@ -43,14 +57,14 @@ export const keyOption = (): Option =>
 
 export const SERVER_OPTIONS = [
   setting('--host <host>', 'the address to listen on; beyond loopback needs a token')
-    .default('127.0.0.1')
+    .default(SERVER_DEFAULTS.host)
     .argParser(notBlank),
-  setting('--port <port>', 'the port; 0 picks a free one').default(7526).argParser(wholeNumber(0, 65_535)),
+  portOption(),
   setting('--max-in-flight <calls>', 'more calls than this at once are answered with 503')
-    .default(1024)
+    .default(SERVER_DEFAULTS.maxInFlight)
     .argParser(wholeNumber(1)),
   setting('--slow-reader-seconds <seconds>', 'drop an event-stream reader that takes nothing for this long')
-    .default(30)
+    .default(SERVER_DEFAULTS.slowReaderSeconds)
     .argParser(wholeNumber(1)),
   setting('--webhook <url>', 'post each wake to this address').argParser(httpUrl),
   setting('--webhook-secret <secret>', 'what signs the webhooks (default: one kept in your settings folder)').argParser(
@@ -58,9 +72,9 @@ export const SERVER_OPTIONS = [
   ),
   keyOption(),
   setting('--checkpoint-seconds <seconds>', 'how often to sign a checkpoint, if there is a key')
-    .default(300)
+    .default(SERVER_DEFAULTS.checkpointSeconds)
     .argParser(wholeNumber(1)),
   setting('--log-level <level>', 'what to log to stderr')
     .choices(['debug', 'info', 'warn', 'error', 'silent'])
-    .default('info'),
+    .default(SERVER_DEFAULTS.logLevel),
 ];

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Invocation } from './invocation.js';
-import { jsonValue, keyOption, notBlank, SERVER_OPTIONS } from './options.js';
+import { jsonValue, keyOption, notBlank, portOption, SERVER_OPTIONS } from './options.js';
 import { escapeLines } from './views/escape.js';
 
 const EXAMPLES = `
@@ -50,7 +50,7 @@ export function createProgram(version: string): Command {
 
   const serve = program
     .command('serve')
-    .description('serve MCP, REST and events over HTTP')
+    .description('serve the dashboard, MCP, REST and events over HTTP')
     .action(lazily(() => import('./commands/serve.js')));
   for (const option of SERVER_OPTIONS) serve.addOption(option);
 
@@ -142,7 +142,7 @@ export function createProgram(version: string): Command {
     .action(lazily(() => import('./commands/reply.js')));
 
   const token = program.command('token').description('create, list and revoke the tokens that a server asks for');
-  const tokenCommand = (name: 'create' | 'list' | 'revoke') =>
+  const tokenCommand = (name: 'create' | 'list' | 'revoke'): (() => Promise<void>) =>
     lazily<never>(async () => ({ run: (await import('./commands/token.js'))[name] }));
   token
     .command('create')
@@ -173,6 +173,8 @@ export function createProgram(version: string): Command {
   program
     .command('demo')
     .description('play a short story in a throwaway store')
+    .option('--serve', 'show scripted agents at work in the dashboard instead')
+    .addOption(portOption())
     .action(lazily(() => import('./commands/demo.js')));
 
   return program;

@@ -7,6 +7,7 @@ import { Admission } from './operations/admission.js';
 import { Metrics } from './operations/metrics.js';
 import { OperationsController } from './operations/operations.controller.js';
 import { AuditController } from './routes/audit.controller.js';
+import { DashboardController } from './routes/dashboard.controller.js';
 import { EventsController } from './routes/events.controller.js';
 import { McpController } from './routes/mcp.controller.js';
 import { PlansController } from './routes/plans.controller.js';
@@ -24,6 +25,7 @@ import { LOG, type ServerSettings, SETTINGS } from './settings.js';
     SignalsController,
     EventsController,
     OperationsController,
+    DashboardController,
   ],
   providers: [ToolGate, Admission, Metrics],
 })

@@ -54,7 +54,7 @@ export async function* followEvents(
 }
 
 /** The stream opens with an id and no data, which says where it starts. */
-async function* messagesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<{ id: string; data: string }> {
+async function* messagesOf(body: NonNullable<Response['body']>): AsyncGenerator<{ id: string; data: string }> {
   const messages: { id: string; data: string }[] = [];
   const parser = createParser({ onEvent: ({ id = '', data }) => messages.push({ id, data }) });
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();

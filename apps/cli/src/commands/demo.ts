@@ -5,7 +5,7 @@ import colors from 'picocolors';
 import { type Ledger, ReportObservation } from '#ledger';
 import type { ActivePlanResult, ObservationResult, RecordedPlanEvent, Refused, ToolResult } from '#tools';
 import { withLedger } from '../connection.js';
-import { BACKTEST_STORY, type Scene } from '../demo-story.js';
+import { BACKTEST_STORY, type Scene } from '../demo/backtest-story.js';
 import type { Invocation } from '../invocation.js';
 import { report } from '../output.js';
 import { readHistory } from '../read-history.js';
@@ -26,11 +26,12 @@ interface Performance extends ActivePlanResult {
   readonly steps: readonly Step[];
 }
 
-export async function run({ options }: Invocation): Promise<void> {
+export async function run({ options, version }: Invocation<{ serve?: boolean; port: number }>): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), 'plan-ledger-demo-'));
   try {
     const store = `sqlite:${join(folder, 'ledger.db')}`;
-    report(await withLedger({ store }, ({ ledger }) => perform(ledger)), options, performanceLines);
+    if (options.serve) await (await import('../demo/serve.js')).serveDemo(folder, options.port, version);
+    else report(await withLedger({ store }, ({ ledger }) => perform(ledger)), options, performanceLines);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

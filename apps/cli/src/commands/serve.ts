@@ -11,7 +11,10 @@ export async function run({ options, version }: Invocation<Omit<ServerSettings, 
     readModels: readModelsOf(options),
     version,
   });
-  process.stdout.write(`listening on ${server.url}\n  MCP   ${server.url}/mcp\n  REST  ${server.url}/openapi.json\n`);
+  const { url } = server;
+  process.stdout.write(
+    `listening on ${url}\n  Dashboard  ${url}/\n  MCP        ${url}/mcp\n  REST       ${url}/openapi.json\n`,
+  );
   await signalled;
   await server.stop();
 }

@@ -1,0 +1,147 @@
+import { ScriptedAgent, type Stage } from './scripted-agent.js';
+
+// What the dashboard's demo shows: a few hours that have passed, and work that goes on.
+
+const MINUTE = 60;
+const PACKAGES = ['the HTTP client', 'the date library', 'the test runner', 'the image resizer', 'the SQL builder'];
+
+/** Plays the past, and gives the agent that is left waiting for an answer. */
+export async function playThePast(stage: Stage): Promise<ScriptedAgent> {
+  for (const round of [0, 1]) await updateDependency(stage, round, 20);
+  await getBlocked(stage);
+  await goStale(stage);
+  await waitTooLong(stage);
+  await fallShort(stage);
+  await delegate(stage);
+  return askForApproval(stage);
+}
+
+export async function playThePresent(stage: Stage, asking: ScriptedAgent): Promise<void> {
+  const goLive = async (): Promise<void> => {
+    const answer = await asking.untilWoken();
+    await asking.finish('The risk desk has answered', { answer: answer?.text ?? null });
+    await asking.step(8, 'The decision is on file');
+    await asking.close('Weekly rebalancing holds up, and the risk desk has had its say');
+  };
+  const keepUpdating = async (): Promise<void> => {
+    for (let round = 2; ; round++) await updateDependency(stage, round, 1);
+  };
+  await Promise.all([goLive(), keepUpdating()]);
+}
+
+async function updateDependency(stage: Stage, round: number, pace: number): Promise<void> {
+  const agent = await new ScriptedAgent(stage, 'maintainer').plan(
+    `Upgrade ${PACKAGES[round % PACKAGES.length] ?? ''}`,
+    [
+      ['Read the release notes', 'Each breaking change is listed'],
+      ['Upgrade and adapt the callers', 'The project compiles'],
+      ['Run CI', 'Every job is green'],
+      ['Open the pull request', 'It is ready for review'],
+    ],
+  );
+  await agent.step(4 * pace, 'Two breaking changes');
+  await agent.step(7 * pace, 'Eleven call sites changed', { files: 6 });
+  const [ciItemId, fails] = [agent.itemId, round % 2 === 0];
+  await agent.runJob('ci_run', `${4800 + round}`, 9 * pace, fails ? 'FAILED' : 'PASSED');
+  await agent.finish(
+    fails ? 'Two snapshot tests fail' : 'All 412 tests pass',
+    undefined,
+    fails ? 'unsuccessful' : 'successful',
+  );
+  if (fails) await agent.followUp(ciItemId, 4, ['Mend the snapshots', 'CI is green']);
+  if (fails) await agent.step(6 * pace, 'The output was only reordered');
+  await agent.step(3 * pace, 'Opened', { pullRequest: 310 + round });
+  await agent.close('Upgraded, and ready for review');
+  await stage.pause(3 * pace);
+}
+
+async function getBlocked(stage: Stage): Promise<void> {
+  const agent = await new ScriptedAgent(stage, 'operator').plan('Rotate the payment keys', [
+    ['List where the keys are used', 'Every service is named'],
+    ['Issue new keys', 'Both keys work in staging'],
+    ['Retire the old keys', 'The old keys are refused'],
+  ]);
+  await agent.step(4 * MINUTE, 'Three services', { services: ['checkout', 'refunds', 'billing'] });
+  await agent.work(2 * MINUTE);
+  await agent.update({ status: 'blocked', notes: 'Only the account owner can issue keys, with a second factor.' });
+}
+
+async function goStale(stage: Stage): Promise<void> {
+  const agent = await new ScriptedAgent(stage, 'writer').plan('Translate the onboarding guide', [
+    ['Agree on a glossary', 'Each product term has one translation'],
+    ['Translate chapters 1 to 6', 'No English is left'],
+    ['Check the screenshots', 'Each shows the translated screen'],
+  ]);
+  await agent.step(11 * MINUTE, '84 terms');
+  await agent.work(MINUTE);
+}
+
+async function waitTooLong(stage: Stage): Promise<void> {
+  const agent = await new ScriptedAgent(stage, 'operator').plan('Move orders to the new schema', [
+    ['Add the new columns', 'The migration is applied'],
+    ['Backfill 40 million rows', 'No row has a null total'],
+    ['Switch the readers over', 'Nothing reads the old columns'],
+    ['Drop the old columns', 'The migration is applied'],
+  ]);
+  await agent.step(45, 'Applied with no lock');
+  await agent.work(3 * MINUTE);
+  await agent.waitOn('batch_job', 'backfill-7', new Date(stage.now() + 3_600_000).toISOString());
+  await stage.pause(10 * MINUTE);
+  await agent.hook('batch_job', 'backfill-7', 'RUNNING', false, { rowsDone: 18_400_000 });
+}
+
+async function fallShort(stage: Stage): Promise<void> {
+  const agent = await new ScriptedAgent(stage, 'builder').plan('Speed up the search page', [
+    ['Profile the slowest queries', 'The three slowest are explained'],
+    ['Add the missing indexes', 'p95 is under 200 ms'],
+    ['Write up the findings', 'The team has the report'],
+  ]);
+  await agent.step(9 * MINUTE, 'One sequential scan dominates');
+  await agent.step(14 * MINUTE, 'Faster, but short of the goal', { p95BeforeMs: 910, p95AfterMs: 340 }, 'partial');
+}
+
+async function delegate(stage: Stage): Promise<void> {
+  const lead = await new ScriptedAgent(stage, 'orchestrator').plan('Review release 4.2', [
+    ['Split the diff by area', 'Each file has one reviewer'],
+    ['Review the areas in parallel', 'Every reviewer has reported'],
+    ['Write the verdict', 'Ship or hold, with reasons'],
+  ]);
+  await lead.step(2 * MINUTE, 'Two areas');
+  const reviewer = (area: string): Promise<ScriptedAgent> =>
+    new ScriptedAgent(stage, 'reviewer').plan(
+      `Review ${area}`,
+      [
+        ['Read the changes', 'Every file is read'],
+        ['Try the risky paths', 'Each has been run'],
+      ],
+      { planId: lead.planId, itemId: lead.itemId },
+    );
+  const [api, storage] = [await reviewer('the API'), await reviewer('storage')];
+  await lead.waitOn('plan', [api.planId, storage.planId]);
+  await api.step(6 * MINUTE, '23 files');
+  await storage.step(4 * MINUTE, '9 files');
+  await api.step(5 * MINUTE, 'Nothing broke');
+  await api.close('No objections');
+}
+
+async function askForApproval(stage: Stage): Promise<ScriptedAgent> {
+  const agent = await new ScriptedAgent(stage, 'quant').plan('Ship the momentum strategy', [
+    ['Clean ten years of prices', 'No gaps, and splits are adjusted'],
+    ['Backtest the signal', 'Sharpe ratio above 1.0 after costs'],
+    ['Get approval to trade', 'The risk desk has answered'],
+    ['File the decision', 'It is in the strategy log'],
+  ]);
+  await agent.step(8 * MINUTE, '2,516 days for 500 symbols', { gapsFilled: 14 });
+  const attemptId = agent.itemId;
+  await agent.work(3 * MINUTE);
+  await agent.runJob('backtest', 'bt-41', 17 * MINUTE, 'FINISHED');
+  await agent.finish('Trading costs eat the edge', { sharpe: 0.4 }, 'unsuccessful');
+  await agent.followUp(attemptId, 3, ['Retry with weekly rebalancing', 'Sharpe ratio above 1.0 after costs']);
+  await agent.work(6 * MINUTE);
+  await agent.runJob('backtest', 'bt-42', 12 * MINUTE, 'FINISHED');
+  await agent.finish('Fewer trades keep the edge', { sharpe: 1.3 });
+  await agent.work(2 * MINUTE);
+  const notes = 'May I start paper trading, with a position limit of 2%?';
+  await agent.update({ status: 'waiting', waitReason: 'waiting_for_user', notes });
+  return agent;
+}

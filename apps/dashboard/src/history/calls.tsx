@@ -1,0 +1,121 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Item, RecordedPlanEvent } from '#client';
+import { Mark, standingOf, wordsOf } from '../parts/status.js';
+import { When } from '../parts/time.js';
+import { Fact, Text, textOf } from '../plan/facts.js';
+import type { Call, ItemChange } from './story.js';
+
+const CALLS_AT_A_TIME = 25;
+const CHANGES_AT_A_TIME = 10;
+
+/** The latest first, a few at a time. */
+export function Calls({ calls }: { readonly calls: readonly Call[] }): VNode {
+  const [shown, setShown] = useState(CALLS_AT_A_TIME);
+  return (
+    <section aria-labelledby="events">
+      <div class="heading">
+        <h2 id="events">Events up to then</h2>
+      </div>
+      <ol class="card calls">
+        {calls
+          .slice(-shown)
+          .reverse()
+          .map((call) => (
+            <CallRow key={call.last.sequence} {...call} />
+          ))}
+      </ol>
+      {calls.length > shown && (
+        <div class="pages">
+          <button onClick={() => setShown(shown * 2)}>Show earlier events</button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function CallRow({ last: { revision, actor, at, call }, events, changes }: Call): VNode {
+  const [shown, setShown] = useState(CHANGES_AT_A_TIME);
+  return (
+    <li>
+      <p class="caller muted">
+        <b>Revision {revision}</b> <code>{call?.tool}</code> by <bdi>{actor}</bdi> <When at={at} />
+      </p>
+      {events.map(planEvent)}
+      {changes.slice(0, shown).map(itemChange)}
+      {changes.length > shown && (
+        <button class="quiet" onClick={() => setShown(changes.length)}>
+          {changes.length - shown} more items
+        </button>
+      )}
+    </li>
+  );
+}
+
+function planEvent({ id, type, data }: RecordedPlanEvent): VNode | null {
+  const line = (words: string, text?: string): VNode => (
+    <p key={id}>
+      {words} {text && <Text>{text}</Text>}
+    </p>
+  );
+  if (type === 'PlanCreated') return line('Created', data.title);
+  if (type === 'PlanClosed') return line(`Closed as ${data.status}.`, data.summary);
+  if (type === 'WakeAcknowledged') return line('Acknowledged a wake');
+  if (type !== 'WakeRaised') return null;
+  const { reason, observation } = data;
+  if (!observation) return line('Woken by the deadline');
+  if (reason === 'user_reply') return line('Woken by an answer:', textOf(observation.data?.text));
+  return line('Woken by', `${observation.externalKind} ${observation.externalId}: ${observation.status}`);
+}
+
+function fieldsOf(item: Item, labels: ItemChange['labels']): Record<string, string | undefined> {
+  const { position, label, completionCriteria, outcome, notes, waitReason, waitUntil, evidence = {} } = item;
+  return {
+    Status: wordsOf(standingOf(item)),
+    Position: position?.toString(),
+    Label: label,
+    'Done when': completionCriteria,
+    Outcome: outcome && [outcome.status, outcome.summary].filter(Boolean).join(': '),
+    Notes: notes,
+    Wait: waitReason?.replace('waiting_', '').replaceAll('_', ' '),
+    Due: waitUntil,
+    Parent: labels.get(item.parentItemId ?? ''),
+    'Depends on': item.dependsOnItemIds?.map((id) => labels.get(id)).join('\n'),
+    ...Object.fromEntries(Object.entries(evidence).map(([key, value]) => [`· ${key}`, textOf(value)])),
+  };
+}
+
+function itemChange({ before, after, labels }: ItemChange): VNode {
+  const now = fieldsOf(after, labels);
+  // Of a new item, its heading tells the rest.
+  const was = before ? fieldsOf(before, labels) : { Status: 'Pending', Position: now.Position, Label: now.Label };
+  const changed = Object.keys({ ...was, ...now }).filter((name) => was[name] !== now[name]);
+  return (
+    <div key={after.id} class="changed">
+      <p class="item-link">
+        <Mark standing={standingOf(after)} />
+        {!before && <span class="muted">Added</span>}
+        <bdi class="clip">{after.label}</bdi>
+      </p>
+      <dl class="facts">
+        {changed.map((name) => (
+          <Fact key={name} name={name} isKey>
+            {before && (
+              <span class="muted">
+                {was[name] === undefined ? (
+                  'none'
+                ) : (
+                  <del>
+                    <Text>{was[name]}</Text>
+                  </del>
+                )}{' '}
+                →{' '}
+              </span>
+            )}
+            {now[name] === undefined ? 'none' : <Text>{now[name]}</Text>}
+          </Fact>
+        ))}
+      </dl>
+    </div>
+  );
+}

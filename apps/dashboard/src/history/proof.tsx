@@ -1,0 +1,73 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ProofResult } from '#client';
+import { useSession } from '../data/session.js';
+import { useLive } from '../data/use-live.js';
+import { counted } from '../parts/page.js';
+import { Mark } from '../parts/status.js';
+import { When } from '../parts/time.js';
+
+export function Proof({ planId }: { readonly planId: string }): VNode {
+  const { client } = useSession();
+  const [failure, setFailure] = useState<string>();
+  // The server checks the whole chain each time, so it is not asked often.
+  const { result, problem } = useLive((_, signal) => client.proof(planId, { signal }), [planId], {
+    concerns: (event) => event.planId === planId,
+    gapMs: 3000,
+  });
+
+  /** A plain link would not carry the token. */
+  async function download(): Promise<void> {
+    const response = await client.export(planId);
+    if ('error' in response) throw new Error(response.error.message);
+    const link = Object.assign(document.createElement('a'), { download: `plan-${planId}.jsonl` });
+    link.href = URL.createObjectURL(await response.blob());
+    link.click();
+    URL.revokeObjectURL(link.href);
+    setFailure(undefined);
+  }
+
+  return (
+    <div class="card proof">
+      <Mark
+        standing={
+          problem ? 'unsuccessful' : result?.events === result?.coveredSequence && result ? 'completed' : 'pending'
+        }
+      />
+      <p>
+        {result ? <ProofText {...result} /> : (problem ?? 'Checking the chain…')}
+        {failure && (
+          <span role="alert" class="problem">
+            {' '}
+            The export failed: {failure}
+          </span>
+        )}
+      </p>
+      <button
+        title="A file that `plan-ledger verify` checks without this server"
+        onClick={() => void download().catch((error: unknown) => setFailure((error as Error).message))}
+      >
+        Export
+      </button>
+    </div>
+  );
+}
+
+function ProofText({ events, coveredSequence, checkpoint }: ProofResult): VNode {
+  const left = events - coveredSequence;
+  return (
+    <>
+      <b>The chain of {counted(events, 'event')} is unbroken.</b>{' '}
+      <span class="muted">
+        {checkpoint && coveredSequence > 0 ? (
+          <>
+            A checkpoint, signed <When at={checkpoint.at} />, covers{' '}
+            {left > 0 ? `all but the last ${left}` : 'all of it'}.
+          </>
+        ) : (
+          'No checkpoint covers it yet.'
+        )}
+      </span>
+    </>
+  );
+}

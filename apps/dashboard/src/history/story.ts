@@ -1,0 +1,85 @@
+import type { Item, Plan, RecordedPlanEvent } from '#client';
+import { evolve, findItem, isActive, linksOf, type PlanState, viewItem, viewPlan } from '#plan';
+
+// Events hold only what changed. The ledger's own fold gives the rest, so the page and the server cannot disagree.
+
+export interface ItemChange {
+  readonly before: Item | undefined;
+  readonly after: Item;
+  /** Of the items that it links to, before or after. */
+  readonly labels: ReadonlyMap<string, string | undefined>;
+}
+
+/** One call's events, and what they did. */
+export interface Call {
+  readonly last: RecordedPlanEvent;
+  readonly events: readonly RecordedPlanEvent[];
+  readonly changes: readonly ItemChange[];
+}
+
+/** A time in which an item was worked on, or waited. It has no end while that lasts. */
+export interface Span {
+  readonly status: Item['status'];
+  readonly fromMs: number;
+  toMs?: number;
+}
+
+export interface Lane {
+  item: Item;
+  readonly spans: Span[];
+  /** When it took its present status. */
+  sinceMs: number;
+}
+
+/** A plan's history, told as it comes. */
+export class Story {
+  readonly calls: Call[] = [];
+  readonly lanes = new Map<string, Lane>();
+  private plan: PlanState | undefined;
+  private unfinished: RecordedPlanEvent[] = [];
+
+  get lastEvent(): RecordedPlanEvent | undefined {
+    return this.unfinished.at(-1) ?? this.calls.at(-1)?.last;
+  }
+
+  add(event: RecordedPlanEvent): void {
+    this.unfinished.push(event);
+    if (!event.call) return;
+    const [events, before] = [this.unfinished.splice(0), this.plan];
+    const after = fold(events, before);
+    const itemIds = new Set(events.flatMap(({ type, itemId }) => (type.startsWith('Item') && itemId) || []));
+    const changes = [...itemIds].map((itemId) => changeOf(itemId, before, after));
+    for (const change of changes) this.trace(change, Date.parse(event.at));
+    this.calls.push({ last: event, events, changes });
+    this.plan = after;
+  }
+
+  planAt(revision: number): Plan {
+    const isLatest = this.plan && revision >= this.plan.revision;
+    const events = isLatest
+      ? []
+      : this.calls.filter(({ last }) => last.revision <= revision).flatMap((call) => call.events);
+    return viewPlan(fold(events, isLatest ? this.plan : undefined));
+  }
+
+  private trace({ before, after }: ItemChange, atMs: number): void {
+    const lane =
+      this.lanes.get(after.id) ?? (after.status === 'pending' ? undefined : { item: after, spans: [], sinceMs: atMs });
+    if (!lane) return;
+    this.lanes.set(after.id, Object.assign(lane, { item: after }));
+    if (before?.status === after.status) return;
+    const open = lane.spans.at(-1);
+    if (open) open.toMs ??= atMs;
+    if (isActive(after)) lane.spans.push({ status: after.status, fromMs: atMs });
+    lane.sinceMs = atMs;
+  }
+}
+
+const fold = (events: readonly RecordedPlanEvent[], start: PlanState | undefined): PlanState =>
+  events.reduce((plan, event) => evolve(plan, event, event), start) as PlanState;
+
+function changeOf(itemId: string, was: PlanState | undefined, plan: PlanState): ItemChange {
+  const [before, after] = [was && viewItem(was, itemId), viewItem(plan, itemId) as Item];
+  const links = [...linksOf(before ?? {}), ...linksOf(after)];
+  return { before, after, labels: new Map(links.map((id) => [id, findItem(plan, id)?.label])) };
+}

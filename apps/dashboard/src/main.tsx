@@ -1,0 +1,8 @@
+import { render } from 'preact';
+import { App } from './app.js';
+import './styles/base.css';
+import './styles/overview.css';
+import './styles/plan.css';
+import './styles/history.css';
+
+render(<App />, document.body);

@@ -1,0 +1,93 @@
+import { Component, type ComponentChildren, type VNode } from 'preact';
+import type { Item, PlanSummary } from '#client';
+import { isActive, isAttempt } from '#plan';
+import { PlanRows } from '../parts/plan-rows.js';
+import { Badge, Mark, standingOf } from '../parts/status.js';
+import { duration, useNow } from '../parts/time.js';
+import { Evidence, Fact, ItemLink, type Linked } from './facts.js';
+import { Lineage } from './lineage.js';
+
+/** The items that it links to, and those that link to it. */
+export interface Ties {
+  readonly earlier: Linked[];
+  readonly later: Linked[];
+}
+
+interface Props {
+  readonly planId: string;
+  readonly item: Item;
+  readonly ties: Ties;
+  readonly childPlans: readonly PlanSummary[];
+  readonly isStale: boolean;
+  readonly isUnresolved: boolean;
+  readonly closedAt: string | undefined;
+  readonly children: VNode | false;
+}
+
+export class ItemRow extends Component<Props> {
+  /** Each read gives new objects for all of a thousand rows, of which one has changed. */
+  override shouldComponentUpdate(next: Props): boolean {
+    return Boolean(next.children || this.props.children) || JSON.stringify(next) !== JSON.stringify(this.props);
+  }
+
+  override render(): ComponentChildren {
+    const { planId, item, ties, childPlans, isStale, isUnresolved, closedAt, children } = this.props;
+    const { id, position, label, completionCriteria, outcome, notes, evidence } = item;
+    const standing = standingOf(item);
+    const isFollowUp = ties.earlier.some(isAttempt);
+    const hangsFromAbove = ties.earlier.some((tied) => isAttempt(tied) && tied.position === (position ?? 0) - 1);
+    return (
+      <li id={id} class={`item is-${standing}${hangsFromAbove ? ' follow-up' : ''}`}>
+        <span class="position">{position}</span>
+        <Mark standing={standing} />
+        <div class="body">
+          <div class="headline">
+            <h2>
+              <bdi>{label}</bdi>
+            </h2>
+            {isStale && <Badge standing="waiting">Stale</Badge>}
+            {isUnresolved && <Badge standing="unsuccessful">No follow-up</Badge>}
+            <TimeTaken item={item} closedAt={closedAt} />
+            <Badge standing={standing} />
+          </div>
+          <dl class="facts">
+            <Fact name="Done when">{completionCriteria}</Fact>
+            {outcome && (outcome.summary ?? item.status !== 'completed') && (
+              <Fact name={item.status === 'completed' ? 'Outcome' : `So far ${outcome.status}`} isKey>
+                {outcome.summary}
+              </Fact>
+            )}
+            {notes && (
+              <Fact name="Notes" isKey={isActive(item)}>
+                {notes}
+              </Fact>
+            )}
+            {evidence && <Evidence name="Evidence" values={evidence} />}
+            {ties.earlier.length > 0 && (
+              <Fact name={isFollowUp ? 'Follows up' : 'Builds on'}>{ties.earlier.map(ItemLink)}</Fact>
+            )}
+            {ties.later.length > 0 && <Fact name="Led to">{ties.later.map(ItemLink)}</Fact>}
+          </dl>
+          {ties.earlier.length + ties.later.length > 0 && <Lineage planId={planId} itemId={id} />}
+          {childPlans.length > 0 && (
+            <div class="card children">
+              <PlanRows plans={childPlans} />
+            </div>
+          )}
+          {children}
+        </div>
+      </li>
+    );
+  }
+}
+
+function TimeTaken({ item, closedAt }: Pick<Props, 'item' | 'closedAt'>): VNode | null {
+  const { startedAt } = item;
+  const endedAt = item.completedAt ?? (isActive(item) ? closedAt : undefined);
+  if (startedAt && endedAt) return <span class="taken">{duration(Date.parse(endedAt) - Date.parse(startedAt))}</span>;
+  return startedAt && isActive(item) ? <Running since={startedAt} /> : null;
+}
+
+function Running({ since }: { readonly since: string }): VNode {
+  return <span class="taken">{duration(useNow(1000) - Date.parse(since))} so far</span>;
+}

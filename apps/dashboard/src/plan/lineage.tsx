@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { useLive } from '../data/use-live.js';
+import { Pending } from '../parts/page.js';
+import { When } from '../parts/time.js';
+import { Evidence, Fact, ItemLink } from './facts.js';
+
+interface Props {
+  readonly planId: string;
+  readonly itemId: string;
+}
+
+/** The whole chain of attempts around an item, fetched when it is opened. */
+export function Lineage(props: Props): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details class="lineage" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Chain of attempts</summary>
+      {isOpen && <Steps {...props} />}
+    </details>
+  );
+}
+
+function Steps({ planId, itemId }: Props): VNode {
+  const { result, problem } = useLive((client, signal) => client.lineage(planId, itemId, { signal }), [itemId], {
+    concerns: (event) => event.planId === planId,
+  });
+  if (!result) return <Pending problem={problem} />;
+  return (
+    <ol>
+      {[...result.attempts, result.item, ...result.followUps].map((step) => (
+        <li key={step.id} aria-current={step.id === itemId ? 'step' : undefined}>
+          {ItemLink(step)}
+          <dl class="facts">
+            <Fact name="Added">
+              <When at={step.added.at} /> by <bdi>{step.added.actor}</bdi>, in revision {step.added.revision}
+            </Fact>
+            {step.outcome?.summary && <Fact name="Outcome">{step.outcome.summary}</Fact>}
+            {step.evidence && <Evidence name="Evidence" values={step.evidence} />}
+          </dl>
+        </li>
+      ))}
+    </ol>
+  );
+}

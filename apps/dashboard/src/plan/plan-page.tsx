@@ -1,0 +1,75 @@
+import type { VNode } from 'preact';
+import { Link } from 'wouter-preact';
+import type { Plan } from '#client';
+import { useLive } from '../data/use-live.js';
+import { History } from '../history/history.js';
+import { counted, Pending, useTitle } from '../parts/page.js';
+import { Badge } from '../parts/status.js';
+import { When } from '../parts/time.js';
+import { Checklist } from './checklist.js';
+
+export function PlanPage({ planId, showsHistory }: { readonly planId: string; readonly showsHistory: boolean }): VNode {
+  const { result: reading, problem } = useLive(
+    async (client, signal) => {
+      const answer = await client.call('get_active_plan', { planId }, { signal });
+      // The ledger's own words for these are advice to an agent.
+      const isUnknown = !answer.ok && ['PLAN_NOT_FOUND', 'PLACEHOLDER_ID'].includes(answer.error.code);
+      return isUnknown ? { ...answer, error: { ...answer.error, message: 'There is no such plan.' } } : answer;
+    },
+    [planId],
+    { concerns: (event) => event.planId === planId.toLowerCase(), everyMs: 5000 },
+  );
+  const plan = reading?.plan;
+  useTitle(plan?.title);
+  return (
+    <>
+      <nav class="crumbs" aria-label="Breadcrumbs">
+        <Link href="/">← All plans</Link>
+        {plan?.parent && <Link href={`/plans/${plan.parent.planId}#${plan.parent.itemId}`}>↑ Parent plan</Link>}
+      </nav>
+      {plan ? (
+        <>
+          <Heading
+            plan={plan}
+            hasLooseEnds={
+              reading.unresolvedAttemptIds.length > 0 || plan.items.some(({ status }) => status === 'blocked')
+            }
+          />
+          <nav class="tabs" aria-label="Views">
+            <Link href={`/plans/${plan.id}`} aria-current={showsHistory ? undefined : 'page'}>
+              Plan
+            </Link>
+            <Link href={`/plans/${plan.id}/history`} aria-current={showsHistory ? 'page' : undefined}>
+              History
+            </Link>
+          </nav>
+          {showsHistory ? <History planId={plan.id} /> : <Checklist reading={reading} plan={plan} />}
+        </>
+      ) : (
+        <Pending problem={problem} />
+      )}
+    </>
+  );
+}
+
+function Heading({ plan, hasLooseEnds }: { readonly plan: Plan; readonly hasLooseEnds: boolean }): VNode {
+  const { title, status, items, revision, updatedAt, summary } = plan;
+  return (
+    <div class="plan-heading">
+      <h1>
+        <bdi>{title}</bdi>
+      </h1>
+      <p class="muted">
+        {status === 'active' && <Badge standing="in_progress">Active</Badge>}
+        {status === 'completed' && hasLooseEnds && <Badge standing="partial">Closed with loose ends</Badge>}
+        {(status === 'cancelled' || (status === 'completed' && !hasLooseEnds)) && <Badge standing={status} />}
+        {counted(items.length, 'item')} · revision {revision} · changed <When at={updatedAt} />
+      </p>
+      {summary && (
+        <p class="prose" dir="auto">
+          {summary}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+
+interface Props {
+  /** Why the last token was turned away. */
+  readonly complaint: string | undefined;
+  readonly onToken: (token: string) => void;
+}
+
+export function TokenPrompt({ complaint, onToken }: Props): VNode {
+  const [token, setToken] = useState('');
+  function submit(event: Event): void {
+    event.preventDefault();
+    onToken(token.trim());
+  }
+  return (
+    <form class="card welcome narrow" onSubmit={submit}>
+      <h1>This ledger asks for a token</h1>
+      <p class="muted">To make one that can read plans and answer their questions:</p>
+      <pre>plan-ledger token create --role user</pre>
+      <label for="token">Token</label>
+      <div class="inline">
+        <input
+          id="token"
+          type="password"
+          autocomplete="off"
+          autofocus
+          required
+          pattern="\s*[!-~]+\s*"
+          title="The token as it was printed, beginning with plt_"
+          onInput={({ currentTarget }) => setToken(currentTarget.value)}
+        />
+        <button class="primary">Sign in</button>
+      </div>
+      {complaint && (
+        <p role="alert" class="problem">
+          {complaint}
+        </p>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+export const ADVICE = 'Chromium was not found: install it ("apt install chromium"), or set CHROMIUM to its path.';
+
+const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+  (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)),
+);
+
+const executablePath = process.env.CHROMIUM || onPath.find(existsSync);
+
+export const hasChromium = executablePath !== undefined;
+
+export function launchChromium() {
+  if (!hasChromium) throw new Error(ADVICE);
+  return chromium.launch({ executablePath, args: ['--disable-quic'] });
+}
