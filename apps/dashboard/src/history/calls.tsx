@@ -8,6 +8,7 @@ import type { Call, ItemChange } from './story.js';
 
 const CALLS_AT_A_TIME = 25;
 const CHANGES_AT_A_TIME = 10;
+const EVIDENCE = 'Evidence ';
 
 /** The latest first, a few at a time. */
 export function Calls({ calls }: { readonly calls: readonly Call[] }): VNode {
@@ -81,7 +82,7 @@ function fieldsOf(item: Item, labels: ItemChange['labels']): Record<string, stri
     Due: waitUntil,
     Parent: labels.get(item.parentItemId ?? ''),
     'Depends on': item.dependsOnItemIds?.map((id) => labels.get(id)).join('\n'),
-    ...Object.fromEntries(Object.entries(evidence).map(([key, value]) => [`· ${key}`, textOf(value)])),
+    ...Object.fromEntries(Object.entries(evidence).map(([key, value]) => [EVIDENCE + key, textOf(value)])),
   };
 }
 
@@ -99,7 +100,14 @@ function itemChange({ before, after, labels }: ItemChange): VNode {
       </p>
       <dl class="facts">
         {changed.map((name) => (
-          <Fact key={name} name={name} isKey>
+          <Fact key={name} name={name.startsWith(EVIDENCE) ? EVIDENCE : name} isKey>
+            {name.startsWith(EVIDENCE) && (
+              <>
+                <span class="datum">
+                  <Text>{name.slice(EVIDENCE.length)}</Text>
+                </span>{' '}
+              </>
+            )}
             {before && (
               <span class="muted">
                 {was[name] === undefined ? (

@@ -84,6 +84,7 @@ function Replay({ story, latest }: { readonly story: Story; readonly latest: num
           type="range"
           min={1}
           max={latest}
+          disabled={latest === 1}
           value={revision}
           onInput={({ currentTarget: { valueAsNumber } }) => choose(valueAsNumber < latest ? valueAsNumber : undefined)}
         />

@@ -8,6 +8,8 @@ import { Badge } from '../parts/status.js';
 import { When } from '../parts/time.js';
 import { Checklist } from './checklist.js';
 
+const LONG_TITLE_CHARACTERS = 100;
+
 export function PlanPage({ planId, showsHistory }: { readonly planId: string; readonly showsHistory: boolean }): VNode {
   const { result: reading, problem } = useLive(
     async (client, signal) => {
@@ -56,7 +58,7 @@ function Heading({ plan, hasLooseEnds }: { readonly plan: Plan; readonly hasLoos
   const { title, status, items, revision, updatedAt, summary } = plan;
   return (
     <div class="plan-heading">
-      <h1>
+      <h1 class={title.length > LONG_TITLE_CHARACTERS ? 'long' : undefined}>
         <bdi>{title}</bdi>
       </h1>
       <p class="muted">

@@ -1,0 +1,67 @@
+import { gzipSync } from 'node:zlib';
+import pMap from 'p-map';
+import { openLedger } from 'plan-ledger';
+import { launchChromium } from '../../test/support/chromium.mjs';
+import { figure, interleaved, latencies } from '../measure.mjs';
+import { accepted, rows } from '../rig.mjs';
+
+const PLANS = 10_000;
+const ROWS = 1000;
+/** With its ItemAdded, this makes ten events a row. */
+const CALLS_A_ROW = [
+  { status: 'in_progress' },
+  { status: 'waiting', waitReason: 'waiting_for_user' },
+  { status: 'in_progress' },
+  ...[1, 2, 3, 4, 5].map((step) => ({ notes: `Part ${step} is done`, evidence: { step } })),
+  { status: 'completed', outcome: { status: 'successful', summary: 'All checks pass' } },
+];
+
+async function fill(store) {
+  const ledger = await openLedger({ store });
+  const create = async (title, items) => accepted(await ledger.call('create_plan', { title, items })).planId;
+  await pMap(Array(PLANS).keys(), (index) => create(`Plan ${index}`, rows(5)), { concurrency: 64 });
+  const planId = await create('The long one', rows(ROWS));
+  for (let position = 1; position <= ROWS; position++) {
+    const target = { type: 'position', position };
+    for (const patch of CALLS_A_ROW) accepted(await ledger.call('update_plan_item', { planId, target, patch }));
+  }
+  await ledger.rebuild();
+  await ledger.close();
+  return planId;
+}
+
+export default async function* measure(rig) {
+  const store = `sqlite:${rig.newPath()}`;
+  const planId = await fill(store);
+  const server = await rig.serve(store);
+  const browser = await launchChromium();
+  rig.defer(() => browser.close());
+  const page = await browser.newPage();
+
+  const scripts = new Map();
+  page.on('response', (response) => {
+    if (response.request().resourceType() === 'script' && !scripts.has(response.url()))
+      scripts.set(response.url(), response.body());
+  });
+  const painted = () => page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
+  const timed = async (work) => (await latencies(() => work().then(painted), 1))[0];
+  const opening = (path, selector) =>
+    timed(() => page.goto(server.url + path).then(() => page.waitForSelector(selector)));
+
+  let turn = 0;
+  const opened = await interleaved({
+    overview: () => opening('/', '.plan-rows'),
+    plan: () => opening(`/plans/${planId}`, '.checklist'),
+    history: () => opening(`/plans/${planId}/history`, '.slider'),
+  });
+  await opening(`/plans/${planId}/history`, '.slider');
+  const slider = await page.$('#revision');
+  const { slide } = await interleaved({ slide: () => timed(() => slider.fill(String(8000 - ++turn))) });
+
+  yield figure('Dashboard: opening the overview of 10,000 plans', opened.overview, ' ms', { atMost: 1000 });
+  yield figure('Opening a plan of 1,000 rows', opened.plan, ' ms', { atMost: 1000 });
+  yield figure('Opening its history of 10,000 events', opened.history, ' ms', { atMost: 2000 });
+  yield figure('A step of the slider there', slide, ' ms', { atMost: 200 });
+  const bytes = gzipSync(Buffer.concat(await Promise.all(scripts.values()))).length;
+  yield figure('Its script, gzipped', [bytes / 1000], ' KB', { atMost: 200 });
+}
