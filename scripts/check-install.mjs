@@ -1,14 +1,16 @@
 // Installs the package outside the checkout, from `npm pack` and from a git URL (which holds the last commit),
-// and has each installed `plan-ledger mcp` serve a plan. Then the Nest application in host-app/ installs the packed
-// package beside its own Nest, is type-checked, and runs.
+// and has each installed `plan-ledger mcp` serve a plan, and `plan-ledger serve` its dashboard. Then the Nest
+// application in host-app/ installs the packed package beside its own Nest, is type-checked, and runs.
 //
 // --reuse-addon offers the checkout's compiled SQLite addon to the installs as a prebuilt binary. Every install
 // script still runs; what then goes unchecked is only that better-sqlite3 can fetch or compile its own.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
@@ -65,6 +67,41 @@ async function checkServesPlan(project) {
   }
 }
 
+async function checkServesDashboard(project) {
+  const args = [
+    'serve',
+    '--port',
+    '0',
+    '--log-level',
+    'warn',
+    '--store',
+    'sqlite:ledger.db',
+    '--key',
+    'checkpoint.key',
+  ];
+  const options = { cwd: project, stdio: ['ignore', 'pipe', 'inherit'] };
+  const server = spawn(join(project, 'node_modules/.bin/plan-ledger'), args, options);
+  const closed = once(server, 'close');
+  try {
+    const [line] = await Promise.race([once(createInterface(server.stdout), 'line'), closed]);
+    const url = /^listening on (\S+)$/.exec(line)?.[1];
+    assert.ok(url, 'The server did not start');
+    const load = async (path, type) => {
+      const response = await fetch(url + path);
+      assert.equal(response.status, 200, path);
+      assert.match(response.headers.get('content-type'), type);
+      return response.text();
+    };
+
+    const page = await load('/', /html/);
+    assert.match(await load(/src="(.+?\.js)"/.exec(page)[1], /javascript/), /Needs a person/);
+    await load(/href="(.+?\.css)"/.exec(page)[1], /css/);
+  } finally {
+    server.kill();
+    await closed;
+  }
+}
+
 function checkNestHost(tarball, project) {
   const { peerDependencies, devDependencies } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
   const { typescript, '@types/node': nodeTypes } = devDependencies;
@@ -85,8 +122,9 @@ try {
     const project = join(scratch, name);
     install(project, source);
     await checkServesPlan(project);
+    await checkServesDashboard(project);
     run(process.execPath, ['--input-type=module', '--eval', "import 'plan-ledger'"], project);
-    console.log(`Installed from ${name}: the bin serves a plan, and the library loads.`);
+    console.log(`Installed from ${name}: the bin serves a plan and the dashboard, and the library loads.`);
   }
   checkNestHost(sources.pack, join(scratch, 'host'));
   console.log('A Nest host type-checks, sends a command, and hears ItemCompleted in a handler and on its EventBus.');

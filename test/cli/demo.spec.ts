@@ -1,5 +1,11 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { createClient } from '#client';
 import { Cli } from '../support/cli.js';
+import { until } from '../support/server.js';
 
 const cli = new Cli();
 afterAll(() => cli.dispose());
@@ -19,6 +25,36 @@ describe('demo', () => {
     expect(run).toMatchObject({ status: 0, stderr: '' });
     expect(run.stdout).toMatch(/Refused: [^]*Fix: [^]*Revision 6[^]*1 unsuccessful · 1 completed · 1 in progress/);
     expect(existsSync(cli.storePath)).toBe(false);
+    expect(readdirSync(cli.temporaryFolder)).toEqual([]);
+  });
+});
+
+describe('demo --serve', () => {
+  it('serves plans with every need and an agent that takes an answer, and leaves nothing after Ctrl-C', async () => {
+    const demo = cli.start(['demo', '--serve', '--port', '0']);
+    const [stderr, closed] = [text(demo.stderr), once(demo, 'close')];
+    const [line] = await once(createInterface(demo.stdout), 'line');
+    const client: any = createClient({ url: line.replace('listening on ', '') });
+    await until(async () => Object.values<number>((await client.stats()).needs).every((count) => count > 0));
+
+    const [asking] = (await client.listPlans({ needs: 'reply' })).plans;
+    await client.reply(asking.id, asking.currentItem.id, 'Go ahead');
+    await until(async () =>
+      (await client.getPlan(asking.id)).plan.items.some(({ evidence }) => evidence?.answer === 'Go ahead'),
+    );
+
+    demo.kill('SIGINT');
+    expect([await closed, await stderr]).toEqual([[0, null], '']);
+    expect(readdirSync(cli.temporaryFolder)).toEqual([]);
+    expect(readdirSync(cli.home)).toEqual(['tmp']);
+  });
+
+  it('says in one line that its port is busy', async () => {
+    const other = createServer().listen(0, '127.0.0.1');
+    await once(other, 'listening');
+    const { port } = other.address() as AddressInfo;
+    const run = await cli.run(['demo', '--serve', '--port', String(port)]).finally(() => other.close());
+    expect(run).toEqual({ status: 1, stdout: '', stderr: expect.stringMatching(`^error: .*${port}.*\n$`) });
     expect(readdirSync(cli.temporaryFolder)).toEqual([]);
   });
 });

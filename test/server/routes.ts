@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import type { Role } from '#access';
 import { at, row } from '../support/ledger.js';
 
 export interface Route {
-  /** As OpenAPI writes it. `{planId}` and `{itemId}` are filled in from a new plan. */
+  /** As OpenAPI writes it. `{planId}` and `{itemId}` are filled in from a new plan, and `{file}` is the page's script. */
   readonly route: string;
   readonly roles: readonly Role[] | 'anyone';
   /** What a pinned token gets of another conversation's plan: a refusal, or an answer that leaves the plan out. */
@@ -64,7 +65,14 @@ export const ROUTES: readonly Route[] = [
   { route: 'GET /openapi.json', roles: READERS, pinned: 'left out' },
   { route: 'GET /healthz', roles: 'anyone', pinned: 'left out' },
   { route: 'GET /readyz', roles: 'anyone', pinned: 'left out' },
+  { route: 'GET /', roles: 'anyone', pinned: 'left out' },
+  { route: 'GET /plans/{planId}', roles: 'anyone', pinned: 'left out' },
+  { route: 'GET /plans/{planId}/history', roles: 'anyone', pinned: 'left out' },
+  { route: 'GET /assets/{file}', roles: 'anyone', pinned: 'left out' },
 ];
+
+const page = readFileSync(new URL('../../dist/dashboard/index.html', import.meta.url), 'utf8');
+export const SCRIPT = /src="\/assets\/(.+?)"/.exec(page)![1];
 
 export const bearer = (token?: string): Record<string, string> => (token ? { authorization: `Bearer ${token}` } : {});
 
@@ -77,7 +85,8 @@ export async function newPlanFor(server, { items = [row('First')] }: Partial<Rou
 
 export function request(server, { route, query = '', body }: Route, plan, headers = {}): Promise<Response> {
   const [method, template] = route.split(' ');
-  return server.fetch(template.replace('{planId}', plan.id).replace('{itemId}', plan.items[0].id) + query, {
+  const path = template.replace('{planId}', plan.id).replace('{itemId}', plan.items[0].id).replace('{file}', SCRIPT);
+  return server.fetch(path + query, {
     method,
     body: body && JSON.stringify(body(plan)),
     headers: {

@@ -16,12 +16,12 @@ export function App(): VNode {
   const [login, setLogin] = useState({ token: sessionStorage.getItem(TOKEN_KEY) ?? undefined });
   const [line, setLine] = useState<Line>({ state: 'connecting' });
   const session = useMemo(() => new Session(login.token, setLine), [login]);
-  useEffect(() => session.listen(), [session]);
+  const isRefused = line.state === 'refused';
+  useEffect(() => (isRefused ? sessionStorage.removeItem(TOKEN_KEY) : session.listen()), [session, isRefused]);
 
   function signIn(token: string | undefined): void {
     if (token) sessionStorage.setItem(TOKEN_KEY, token);
-    else sessionStorage.removeItem(TOKEN_KEY);
-    setLine({ state: 'connecting' });
+    setLine(token ? { state: 'connecting' } : { state: 'refused', why: 'Signed out' });
     setLogin({ token });
   }
 

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { useTitle } from './parts/page.js';
 
 interface Props {
   /** Why the last token was turned away. */
@@ -9,6 +10,10 @@ interface Props {
 
 export function TokenPrompt({ complaint, onToken }: Props): VNode {
   const [token, setToken] = useState('');
+  const field = useRef<HTMLInputElement>(null);
+  // `autofocus` works only once in a page's life.
+  useEffect(() => field.current?.focus(), []);
+  useTitle(undefined);
   function submit(event: Event): void {
     event.preventDefault();
     onToken(token.trim());
@@ -24,7 +29,7 @@ export function TokenPrompt({ complaint, onToken }: Props): VNode {
           id="token"
           type="password"
           autocomplete="off"
-          autofocus
+          ref={field}
           required
           pattern="\s*[!-~]+\s*"
           title="The token as it was printed, beginning with plt_"

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { useSearchParams } from 'wouter-preact';
 import type { Client, Refused } from '#client';
 import { useLive } from '../data/use-live.js';
@@ -56,7 +56,9 @@ export function History({ planId }: { readonly planId: string }): VNode {
 
 function Replay({ story, latest }: { readonly story: Story; readonly latest: number }): VNode {
   const [search, setSearch] = useSearchParams();
-  const [chosen, choose] = useState(Math.trunc(Number(search.get('revision'))) || undefined);
+  const inTheUrl = Math.trunc(Number(search.get('revision'))) || undefined;
+  const [chosen, choose] = useState(inTheUrl);
+  useLayoutEffect(() => choose(inTheUrl), [inTheUrl]);
   const revision = Math.max(1, Math.min(chosen ?? latest, latest));
   const plan = useMemo(() => story.planAt(revision), [story, revision]);
   const present = useMemo(() => story.planAt(latest), [story, latest]);

@@ -21,7 +21,7 @@ const IN_THE_URL = [...Object.keys(FILTERS), 'q', 'conversationId', 'parentPlanI
 
 export function AllPlans(): VNode {
   const [search, setSearch] = useSearchParams();
-  const query = Object.fromEntries([...search].filter(([name]) => IN_THE_URL.includes(name)));
+  const query = Object.fromEntries([...search].filter(([name, value]) => IN_THE_URL.includes(name) && value !== ''));
   const { result, problem } = useLive(
     (client, signal) => client.listPlans({ ...query, limit: PAGE }, { signal }),
     [search.toString()],

@@ -10,12 +10,20 @@ import { Checklist } from './checklist.js';
 
 const LONG_TITLE_CHARACTERS = 100;
 
+const NO_SUCH_PLAN = [
+  'PLAN_NOT_FOUND',
+  'PLACEHOLDER_ID',
+  'PLAN_ID_IS_ITEM_ID',
+  'INVALID_INPUT',
+  'CONVERSATION_REQUIRED',
+];
+
 export function PlanPage({ planId, showsHistory }: { readonly planId: string; readonly showsHistory: boolean }): VNode {
   const { result: reading, problem } = useLive(
     async (client, signal) => {
       const answer = await client.call('get_active_plan', { planId }, { signal });
       // The ledger's own words for these are advice to an agent.
-      const isUnknown = !answer.ok && ['PLAN_NOT_FOUND', 'PLACEHOLDER_ID'].includes(answer.error.code);
+      const isUnknown = !answer.ok && NO_SUCH_PLAN.includes(answer.error.code);
       return isUnknown ? { ...answer, error: { ...answer.error, message: 'There is no such plan.' } } : answer;
     },
     [planId],

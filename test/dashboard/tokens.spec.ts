@@ -1,0 +1,84 @@
+import { describeWithChromium, expectTexts } from '../support/browser.js';
+import { useServers } from '../support/server.js';
+import { newPlan, question } from './plans.js';
+
+const start = useServers();
+
+async function signIn(page, token) {
+  await page.getByLabel('Token').fill(token);
+  await page.keyboard.press('Enter');
+}
+
+describeWithChromium("the dashboard's token prompt", (open) => {
+  it('turns away a wrong, a hook and a revoked token, and keeps each out of URLs and logs', async () => {
+    const server = await start({ args: ['--log-level', 'debug'] });
+    const plan = await newPlan(server, 'Private', [question()]);
+    const [hook, user] = await Promise.all(
+      ['hook', 'user'].map((role) => server.command('token', 'create', '--role', role)),
+    );
+    const page = await open(`${server.url}/plans/${plan.id}`);
+    const seen: string[] = [];
+    page.on('request', (request) => seen.push(request.url()));
+    page.on('framenavigated', (frame) => seen.push(frame.url()));
+    page.on('console', (message) => seen.push(message.text()));
+    const [alert, title] = [page.getByRole('alert'), page.getByRole('heading', { name: 'Private' })];
+
+    await page.getByLabel('Token').waitFor();
+    expect(await alert.count()).toBe(0);
+    await signIn(page, 'plt_wrong');
+    await expectTexts(alert, ['That token is unknown or revoked.']);
+    // The second prompt takes the keys as the first did.
+    await page.locator('#token:focus').waitFor();
+    await signIn(page, hook.token);
+    await expectTexts(alert, [expect.stringContaining('role')]);
+
+    await signIn(page, ` ${user.token} `);
+    await title.waitFor();
+    await page.reload();
+    await page.getByLabel('Your answer').fill('Yes');
+    await page.getByRole('button', { name: 'Send' }).click();
+    await page.locator('dd', { hasText: 'Yes' }).waitFor();
+    await page.getByRole('link', { name: 'History' }).click();
+    await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Export' }).click()]);
+
+    await server.command('token', 'revoke', user.id);
+    await page.getByLabel('Token').waitFor();
+    await expectTexts(alert, ['That token is unknown or revoked.']);
+    expect((await page.content()) + (await page.title())).not.toContain('Private');
+    expect(await page.evaluate('sessionStorage.length + localStorage.length')).toBe(0);
+
+    expect(seen.join()).toContain('/export');
+    for (const token of ['plt_wrong', hook.token, user.token])
+      expect(seen.join() + server.stderr()).not.toContain(token);
+  });
+
+  it('appears with the first token, lets a viewer read but not answer, and signs out', async () => {
+    const server = await start();
+    const plan = await newPlan(server, 'Private', [question()]);
+    const page = await open(`${server.url}/plans/${plan.id}`);
+    await expectTexts(page.getByRole('status'), ['Live']);
+
+    await signIn(page, (await server.command('token', 'create', '--role', 'viewer')).token);
+    await page.getByLabel('Your answer').fill('Yes');
+    await page.getByRole('button', { name: 'Send' }).click();
+    await expectTexts(page.getByRole('alert'), [expect.stringContaining('role')]);
+
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await page.getByLabel('Token').waitFor();
+    expect(await page.evaluate('sessionStorage.length')).toBe(0);
+  });
+
+  it('hides the plan on signing out, even while the server is down', async () => {
+    const server = await start();
+    await newPlan(server, 'Private');
+    const { token } = await server.command('token', 'create', '--role', 'viewer');
+    const page = await open(server.url);
+    await signIn(page, token);
+    await expectTexts(page.locator('.title'), ['Private']);
+
+    await server.stop();
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await page.getByLabel('Token').waitFor();
+    expect(await page.content()).not.toContain('Private');
+  });
+});
