@@ -5,6 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ADVICE, Cluster, hasPostgres } from '../test/support/postgres-cluster.mjs';
 
 export const BIN = fileURLToPath(new URL('../dist/bin/plan-ledger.js', import.meta.url));
@@ -28,7 +30,7 @@ export class Rig {
   #files = 0;
 
   /** Keeps the keys that a server makes out of the user's own settings. */
-  env = { PATH: process.env.PATH, HOME: this.folder };
+  env = { PATH: process.env.PATH, HOME: this.folder, DO_NOT_TRACK: '1' };
 
   defer(ending) {
     this.#endings.unshift(ending);
@@ -72,6 +74,22 @@ export class Rig {
         return Number(new RegExp(`^${name} (.+)$`, 'm').exec(await (await fetch(`${url}/metrics`)).text())[1]);
       },
     };
+  }
+
+  /** An official MCP client on a Node program's stdio. */
+  async mcp(args, env = {}, cwd = this.folder) {
+    const client = new Client({ name: 'bench', version: '1.0.0' });
+    this.defer(() => client.close());
+    await client.connect(
+      new StdioClientTransport({
+        command: process.execPath,
+        args,
+        env: { ...this.env, ...env },
+        cwd,
+        stderr: 'ignore',
+      }),
+    );
+    return client;
   }
 
   async close() {

@@ -1,0 +1,58 @@
+import { fileURLToPath } from 'node:url';
+import { interleaved, latencies, percentile, ratio } from '../measure.mjs';
+import { backlog, taskManager } from '../peers/task-servers.mjs';
+import { BIN } from '../rig.mjs';
+import { updaterOn } from '../workload.mjs';
+
+const BARE = fileURLToPath(new URL('../floors/bare-mcp.mjs', import.meta.url));
+
+const p50 =
+  (work, times = 500) =>
+  async () =>
+    percentile(await latencies(work, times), 0.5);
+
+export default async function* measure(rig) {
+  const ours = [BIN, 'mcp', '--store', `sqlite:${rig.newPath()}`];
+  const [client, bare] = [await rig.mcp(ours), await rig.mcp([BARE])];
+  const call = async (name, input) => {
+    const conversation = name === 'create_plan' && { conversationId: crypto.randomUUID() };
+    return (await client.callTool({ name, arguments: { ...input, ...conversation } })).structuredContent;
+  };
+  const nothing = () => bare.callTool({ name: 'nothing', arguments: {} });
+  const [long, wide, theirs] = [
+    await updaterOn(call, { events: 10_000 }),
+    await updaterOn(call, { rowCount: 1000 }),
+    await taskManager(rig),
+  ];
+  // The others get as much warming up as ours has just had.
+  for (const work of [nothing, theirs]) await latencies(work, 10_000);
+
+  const ms = await interleaved({
+    ours: async () => p50(await updaterOn(call))(),
+    long: p50(long),
+    wide: p50(wide),
+    nothing: p50(nothing),
+    taskManager: p50(theirs),
+    backlog: p50(await backlog(rig), 20),
+  });
+  yield ratio('An update over stdio, p50, against a tool that does nothing', ms.ours, ms.nothing, ' ms', {
+    atMost: 2.5,
+  });
+  yield ratio("@kazuph/mcp-taskmanager's against ours", ms.taskManager, ms.ours, ' ms', { atLeast: 1 });
+  yield ratio("backlog.md's against ours", ms.backlog, ms.ours, ' ms', { atLeast: 20 });
+  yield ratio('Ours after 10,000 events, against a new plan', ms.long, ms.ours, ' ms', { atMost: 1.2 });
+  yield ratio('Ours on 1,000 rows, against 20', ms.wide, ms.ours, ' ms', { atMost: 2 });
+
+  async function msToFirstList(args) {
+    const startedMs = performance.now();
+    const started = await rig.mcp(args);
+    await started.listTools();
+    const tookMs = performance.now() - startedMs;
+    await started.close();
+    return tookMs;
+  }
+  const start = await interleaved({ ours: () => msToFirstList(ours), bare: () => msToFirstList([BARE]) }, 9);
+  yield ratio('From start to the first tools/list, against a bare MCP server', start.ours, start.bare, ' ms', {
+    atMost: 1.5,
+  });
+}
