@@ -102,7 +102,7 @@ export class Repository<State, Event extends Fact> {
             this.committed(snapshot, records);
             return answer;
           }
-          await backOff(conflicts++, startedMs);
+          await backOff(conflicts++, startedMs, world);
           snapshot = await this.catchUp(stream, snapshot);
         } else {
           const current = mayBeStale ? await this.catchUp(stream, snapshot) : snapshot;
@@ -180,9 +180,11 @@ export class Repository<State, Event extends Fact> {
 /** Clocks differ between nodes, and a stream's times must never run backwards. */
 const notBefore = (earliest: string, now: string): string => (now < earliest ? earliest : now);
 
+const realJitter = (maxMs: number): Promise<void> => sleep(Math.random() * maxMs);
+
 /** The first conflict only shows that the cache was stale. Later ones are a race, which jitter breaks up. */
-async function backOff(conflicts: number, startedMs: number): Promise<void> {
+async function backOff(conflicts: number, startedMs: number, { jitter = realJitter }: World): Promise<void> {
   if (performance.now() - startedMs > GIVE_UP_MS)
     throw new StoreUnavailableError('Other writers kept the stream too busy.');
-  if (conflicts > 0) await sleep(Math.random() * Math.min(2 ** conflicts, MAX_BACK_OFF_MS));
+  if (conflicts > 0) await jitter(Math.min(2 ** conflicts, MAX_BACK_OFF_MS));
 }

@@ -4,6 +4,8 @@ import { randomUUID } from 'node:crypto';
 export interface World {
   readonly now: () => Date;
   readonly newId: () => string;
+  /** Pauses for a random time of up to `maxMs`. Real time and chance, unless given. */
+  readonly jitter?: (maxMs: number) => Promise<void>;
 }
 
 export const REAL_WORLD: World = { now: () => new Date(), newId: () => randomUUID() };
