@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Exchange, keyOf } from '../clients.js';
+import type { Commit } from '../history.js';
+
+/** Each acknowledged call is in the history once, as its answer said, and no refused one is. */
+export function checkCalls(exchanges: readonly Exchange[], commits: readonly Commit[]): string[] {
+  return exchanges.flatMap((exchange) => {
+    const { actor, tool, answer } = exchange;
+    const written = commits.filter((commit) => commit.actor === actor && !makesWay(commit));
+    const held = written.filter((commit) => !isKeyOutOfReach(exchange, commit, commits));
+    const problem = checkCount(exchange, held, written) ?? (answer?.ok && checkAnswer(exchange, held.at(-1), commits));
+    return problem ? `calls: ${actor} (${tool}) ${problem}` : [];
+  });
+}
+
+/** `create_plan` closes a finished plan by an append of its own, which stands even if the call then fails. */
+export const makesWay = ({ events: [{ type, call }] }: Commit): boolean =>
+  type === 'PlanClosed' && call.tool === 'create_plan';
+
+/** With no `planId`, a key is looked for in the conversation's last two plans only. */
+function isKeyOutOfReach({ input, answer, endedAt, unknownOutcomes }: Exchange, own: Commit, all: readonly Commit[]) {
+  if (unknownOutcomes === 0 || input.planId || !own.plan || answer?.planId === own.plan.id) return false;
+  const isNextPlan = ({ events, plan }: Commit) =>
+    events[0].type === 'PlanCreated' && plan!.conversationId === own.plan!.conversationId;
+  return all.slice(own.index + 1, endedAt).filter(isNextPlan).length >= 2;
+}
+
+function checkCount(exchange: Exchange, held: readonly Commit[], written: readonly Commit[]): string | undefined {
+  const { tool, answer, unknownOutcomes } = exchange;
+  // Some of the wakes named may have ended already, and acknowledging is safe to repeat: the wake check judges these.
+  if (tool === 'wait_for_wake') return undefined;
+  const known = answer?.ok && hasWritten(exchange) ? 1 : 0;
+  const most = keyOf(exchange) === undefined ? known + unknownOutcomes : known;
+  if (held.length >= known && held.length <= most) return undefined;
+  const verdict = !answer ? 'got no answer' : answer.ok ? 'was acknowledged' : `was refused (${answer.error.code})`;
+  return `${verdict}, and is in the history ${written.length} times`;
+}
+
+function hasWritten({ tool, answer }: Exchange): boolean {
+  return ['create_plan', 'close_plan', 'observe', 'reply'].includes(tool) || answer.changed?.length > 0;
+}
+
+function checkAnswer(exchange: Exchange, own: Commit | undefined, commits: readonly Commit[]): string | undefined {
+  const { tool, input, answer } = exchange;
+  if (tool === 'get_active_plan') return checkRead(exchange, commits);
+  if (!own || !answer.planId) return undefined;
+  const { id, revision, items } = own.plan!;
+  if (answer.planId !== id || answer.revision !== revision)
+    return `was told a revision other than its own, ${revision}`;
+  if (revision !== (input.expectedRevision ?? revision - 1) + 1) return 'landed on a revision that it did not expect';
+  const isAsStored = (told) => told.status === 'removed' || isDeepStrictEqual(told, items[told.position - 1]);
+  return answer.changed.every(isAsStored) ? undefined : 'was told of items that differ from those stored';
+}
+
+/** A read gives the plan as it stood at some moment while the call was under way. */
+function checkRead({ answer, sentAt, endedAt }: Exchange, commits: readonly Commit[]): string | undefined {
+  if (!answer.plan) return undefined;
+  const versions = commits.slice(0, endedAt).filter(({ plan }) => plan?.id === answer.plan.id);
+  const current = versions.filter((_, index) => (versions[index + 1]?.index ?? Infinity) >= sentAt);
+  return current.some(({ plan }) => isDeepStrictEqual(plan, answer.plan)) ? undefined : 'read a stale or false plan';
+}

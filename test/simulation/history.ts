@@ -1,0 +1,48 @@
+import type { EventStore, Position } from '#event-store';
+import { evolve, type Plan, type PlanState, viewPlan } from '#plan';
+
+/** The events that one call wrote together. */
+export interface Commit {
+  /** How many commits came before it. The simulation orders everything by this count. */
+  readonly index: number;
+  readonly events: readonly any[];
+  readonly stream: string;
+  readonly actor: string;
+  /** The plan as the commit leaves it, unless the stream is no plan's. */
+  readonly plan?: Plan;
+}
+
+/** What the store holds, read past every node and fault. Looking here raises no wake. */
+export class History {
+  readonly texts: string[] = [];
+  readonly commits: Commit[] = [];
+  readonly states = new Map<string, PlanState>();
+  private readonly lastEvents = new Map<string, any>();
+  private position: Position | undefined;
+
+  constructor(private readonly store: EventStore) {}
+
+  /** Takes in one append, so it must follow each. */
+  async catchUp(): Promise<void> {
+    const records = await this.store.readFeed(this.position, 10_000);
+    if (records.length === 0) return;
+    this.position = records.at(-1)!.position;
+    this.texts.push(...records.map(({ text }) => text));
+    const events = records.map(({ text }) => JSON.parse(text));
+    for (const event of events) this.fold(event);
+    const [{ stream, actor }] = events;
+    const state = this.states.get(stream);
+    // Through JSON, like the answers that it is compared with.
+    const plan = state && JSON.parse(JSON.stringify(viewPlan(state)));
+    this.commits.push({ index: this.commits.length, events, stream, actor, plan });
+  }
+
+  private fold(event): void {
+    const { stream, sequence, previousHash, at } = event;
+    const last = this.lastEvents.get(stream) ?? { sequence: 0, hash: null, at };
+    if (sequence !== last.sequence + 1 || previousHash !== last.hash || at < last.at)
+      throw new Error(`history: event ${sequence} of ${stream} does not follow on from event ${last.sequence}`);
+    this.lastEvents.set(stream, event);
+    if (stream.startsWith('plan-')) this.states.set(stream, evolve(this.states.get(stream), event, event));
+  }
+}

@@ -1,0 +1,90 @@
+import { type INestApplicationContext, Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { CommandBus, CqrsModule, QueryBus } from '@nestjs/cqrs';
+import { StoreUnavailableError } from '#event-store';
+import {
+  ListPlans,
+  PlanLedgerModule,
+  Projections,
+  QUIET,
+  ReplyToItem,
+  ReportObservation,
+  Sweeper,
+  ToolDispatcher,
+} from '#ledger';
+import { FaultyLink } from './faulty-link.js';
+import { settle } from './scheduler.js';
+import type { Surroundings } from './surroundings.js';
+
+const MAX_SKEW_MS = 500;
+
+@Module({})
+class NodeModule {}
+
+/** The real ledger, on a clock that runs a little ahead of the virtual one, and behind a faulty link. */
+export class LedgerNode {
+  private app!: INestApplicationContext;
+  private link!: FaultyLink;
+  private readonly skewMs: number;
+
+  constructor(
+    private readonly around: Surroundings,
+    readonly readModels: string,
+  ) {
+    this.skewMs = around.random.below(MAX_SKEW_MS);
+  }
+
+  async start(): Promise<void> {
+    const { random, scheduler, tally } = this.around;
+    const link = new FaultyLink(this.around, () => this.restart());
+    const world = {
+      now: () => new Date(scheduler.nowMs + this.skewMs),
+      newId: random.uuid,
+      jitter(maxMs: number) {
+        tally.add('appends', 'backed off');
+        return scheduler.pause(maxMs);
+      },
+    };
+    const options = { eventStore: link.eventStore(), readModels: this.readModels, world, sweep: false };
+    const imports = [CqrsModule.forRoot(), PlanLedgerModule.forRoot(options)];
+    this.app = await NestFactory.createApplicationContext({ module: NodeModule, imports }, QUIET);
+    this.link = link;
+    link.carry(await this.app.get(Projections).database());
+    // A first sweep loads code, which takes real time. With the link still down, that is all it can do.
+    await this.sweep();
+    link.isUp = true;
+  }
+
+  async kill(): Promise<void> {
+    this.link?.cut();
+    await this.app?.close();
+  }
+
+  /** Gives nothing if the node died before it answered. */
+  async ask(tool: string, input: any, actor: string): Promise<any> {
+    const { app, link } = this;
+    const answer = await dispatch(app, tool, input, { actor });
+    return link.isUp ? answer : undefined;
+  }
+
+  async sweep(): Promise<void> {
+    try {
+      await this.app.get(Sweeper).sweep();
+    } catch (error) {
+      if (!(error instanceof StoreUnavailableError)) throw error;
+    }
+  }
+
+  private async restart(): Promise<void> {
+    await this.kill();
+    await settle();
+    await this.start();
+  }
+}
+
+function dispatch(app: INestApplicationContext, tool: string, input: any, caller: { actor: string }) {
+  if (tool === 'observe') return app.get(CommandBus).execute(new ReportObservation(input, caller));
+  if (tool === 'reply') return app.get(CommandBus).execute(new ReplyToItem(input, caller));
+  if (tool === 'list') return app.get(QueryBus).execute(new ListPlans(input, caller));
+  return app.get(ToolDispatcher).callByName(tool, input, caller);
+}

@@ -1,0 +1,44 @@
+import { FAULTS } from './faults.js';
+import { type Run, simulate } from './simulation.js';
+import { Tally } from './tally.js';
+
+const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
+
+const runs = new Map<number, Run>();
+
+beforeAll(async () => {
+  for (const seed of SEEDS) runs.set(seed, await simulate(seed));
+});
+
+it.each(SEEDS)('finds nothing wrong with seed %i', (seed) => {
+  expect(runs.get(seed)!.problems).toEqual([]);
+});
+
+it('repeats a seed event for event and answer for answer, and no other seed does', async () => {
+  const again = await simulate(1);
+  expect(again).toEqual(runs.get(1));
+  expect(again.history).not.toEqual(runs.get(2)!.history);
+});
+
+it.each(
+  Object.entries({
+    faults: FAULTS,
+    appends: ['appended', 'conflict', 'backed off'],
+    calls: ['acknowledged', 'refused', 'replayed', 'resends', 'outcome unknown'],
+    refusals: ['ACTIVE_PLAN_EXISTS', 'REVISION_CONFLICT', 'PLAN_CLOSED', 'OUT_OF_ORDER'],
+    observations: ['terminal', 'not terminal'],
+    wakes: [
+      'observation before the wait',
+      'observation during the wait',
+      'sub-agent closed before the wait',
+      'sub-agent closed during the wait',
+      'deadline',
+      'reply',
+    ],
+    'wakes, of which': ['acknowledged', 'woke an item again', 'raised once the faults stopped'],
+  }),
+)('meets every kind of %s', (group, kinds) => {
+  const totals = new Tally();
+  for (const { tally } of runs.values()) totals.addAll(tally);
+  expect(kinds.filter((kind) => !totals.groups[group]?.[kind])).toEqual([]);
+});

@@ -1,0 +1,131 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type EventStore, openStore } from '#event-store';
+import { checkCalls, makesWay } from './checks/calls.js';
+import { checkReadModels } from './checks/read-models.js';
+import { checkRules } from './checks/rules.js';
+import { WakeCheck } from './checks/wakes.js';
+import { Clients, type Exchange } from './clients.js';
+import { Faults } from './faults.js';
+import { History } from './history.js';
+import { LedgerNode } from './ledger-node.js';
+import { Random } from './random.js';
+import { Scheduler } from './scheduler.js';
+import type { Surroundings } from './surroundings.js';
+import { Tally } from './tally.js';
+import { Workload } from './workload.js';
+
+const NODES = 3;
+const CLIENTS = 5;
+const STORMS = 3;
+const CALLS_PER_CLIENT_AND_STORM = 6;
+const MAX_LULL_MS = 10_000;
+
+export interface Run {
+  /** Empty if the seed passed. Each starts with the name of its check. */
+  readonly problems: readonly string[];
+  /** Every stored event, in commit order. */
+  readonly history: readonly string[];
+  readonly exchanges: readonly Exchange[];
+  readonly tally: Tally;
+}
+
+/** Plays one seed: storms of calls and faults, each followed by a calm in which everything is checked. */
+export async function simulate(seed: number): Promise<Run> {
+  const folder = mkdtempSync(join(tmpdir(), 'plan-ledger-simulation-'));
+  const store = await openStore('sqlite::memory:');
+  try {
+    return await new Simulation(seed, store, folder).run();
+  } finally {
+    await store.close();
+    rmSync(folder, { recursive: true });
+  }
+}
+
+class Simulation {
+  private readonly around: Surroundings;
+  private readonly nodes: LedgerNode[];
+  private readonly clients: Clients;
+  private readonly workload: Workload;
+
+  constructor(seed: number, store: EventStore, folder: string) {
+    const [random, tally] = [new Random(seed), new Tally()];
+    const [scheduler, faults] = [new Scheduler(random), new Faults(random, tally)];
+    this.around = { random, tally, scheduler, faults, store, history: new History(store) };
+    // Nodes share their read models on SQLite and PostgreSQL, and each has its own on EventStoreDB.
+    const files = random.oneIn(4) ? NODES : 1;
+    const urls = Array.from({ length: NODES }, (_, node) => `sqlite:${join(folder, `${node % files}.db`)}`);
+    this.nodes = urls.map((url) => new LedgerNode(this.around, url));
+    this.clients = new Clients(this.around, this.nodes);
+    this.workload = new Workload(this.around);
+  }
+
+  async run(): Promise<Run> {
+    const { history, scheduler, tally } = this.around;
+    let problems: string[] = [];
+    try {
+      for (const node of this.nodes) await node.start();
+      for (let storm = 0; storm < STORMS && problems.length === 0; storm++) {
+        await scheduler.finish(this.storm());
+        problems = await this.check(await scheduler.finish(this.calm()));
+      }
+      this.countOutcomes();
+    } catch (error) {
+      problems = [`run: ${(error as Error).stack}`];
+    } finally {
+      for (const node of this.nodes) await node.kill();
+    }
+    return { problems, history: history.texts, exchanges: this.clients.exchanges, tally };
+  }
+
+  private async storm(): Promise<void> {
+    const { faults, random, scheduler } = this.around;
+    const maxIdleSteps = random.pick([80, 400, 1200]);
+    const callAway = async () => {
+      for (let call = 0; call < CALLS_PER_CLIENT_AND_STORM; call++) await this.clients.send(this.workload.next());
+    };
+    const keepUp = async (work: () => Promise<unknown>) => {
+      for (await scheduler.pause(maxIdleSteps); faults.areOn; await scheduler.pause(maxIdleSteps)) await work();
+    };
+    faults.areOn = true;
+    await Promise.all([
+      Promise.all(Array.from({ length: CLIENTS }, callAway)).then(() => (faults.areOn = false)),
+      ...this.nodes.flatMap((node) => [keepUp(() => node.sweep()), keepUp(() => node.ask('list', {}, 'dashboard'))]),
+    ]);
+  }
+
+  /** One sweep by one node must raise all that is due by the time returned: no plan is read, since a read would too. */
+  private async calm(): Promise<number> {
+    const { history, random, scheduler, tally } = this.around;
+    const dueByMs = (scheduler.nowMs += random.below(MAX_LULL_MS));
+    const commitsBefore = history.commits.length;
+    await random.pick(this.nodes).sweep();
+    tally.add('wakes, of which', 'raised once the faults stopped', history.commits.length - commitsBefore);
+    await Promise.all(this.nodes.map((node) => node.ask('list', {}, 'dashboard')));
+    return dueByMs;
+  }
+
+  private async check(dueByMs: number): Promise<string[]> {
+    const { commits, states } = this.around.history;
+    const { exchanges } = this.clients;
+    const problems = [
+      ...checkCalls(exchanges, commits),
+      ...checkRules(commits),
+      ...new WakeCheck(exchanges, commits).problemsAt(dueByMs),
+    ];
+    for (const url of new Set(this.nodes.map(({ readModels }) => readModels)))
+      problems.push(...(await checkReadModels(url, states.values())));
+    return problems;
+  }
+
+  private countOutcomes(): void {
+    const { history, tally } = this.around;
+    const { exchanges } = this.clients;
+    tally.addAll(new WakeCheck(exchanges, history.commits).tally);
+    for (const { actor } of history.commits.filter(makesWay)) {
+      const isRefused = exchanges.some((exchange) => exchange.actor === actor && exchange.answer?.ok === false);
+      tally.add('finished plans closed by create_plan', isRefused ? 'which was then refused' : 'which went on');
+    }
+  }
+}

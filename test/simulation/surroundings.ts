@@ -1,0 +1,16 @@
+import type { EventStore } from '#event-store';
+import type { Faults } from './faults.js';
+import type { History } from './history.js';
+import type { Random } from './random.js';
+import type { Scheduler } from './scheduler.js';
+import type { Tally } from './tally.js';
+
+/** What all the parts of one seed's run share. */
+export interface Surroundings {
+  readonly random: Random;
+  readonly scheduler: Scheduler;
+  readonly faults: Faults;
+  readonly store: EventStore;
+  readonly history: History;
+  readonly tally: Tally;
+}
