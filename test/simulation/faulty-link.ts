@@ -22,6 +22,11 @@ export class FaultyLink {
     for (const reject of this.inFlight) reject(outage(true));
   }
 
+  /** A node's sleep, which its death must end too. */
+  pause(maxSteps: number): Promise<void> {
+    return this.step(() => Promise.resolve(), maxSteps);
+  }
+
   eventStore(): EventStore {
     const { store } = this.around;
     return {
@@ -85,7 +90,7 @@ export class FaultyLink {
     }
   }
 
-  private step<Result>(work: () => Promise<Result>): Promise<Result> {
+  private step<Result>(work: () => Promise<Result>, maxStallSteps?: number): Promise<Result> {
     if (!this.isUp) return Promise.reject(outage());
     const { faults, scheduler } = this.around;
     return new Promise((resolve, reject) => {
@@ -94,7 +99,7 @@ export class FaultyLink {
         if (this.isUp && faults.strikes('restart')) await this.restartNode();
         if (this.isUp) await work().then(resolve, (error) => rejectOutage(error, reject));
         this.inFlight.delete(reject);
-      });
+      }, maxStallSteps);
     });
   }
 }

@@ -42,7 +42,7 @@ export class LedgerNode {
       newId: random.uuid,
       jitter(maxMs: number) {
         tally.add('appends', 'backed off');
-        return scheduler.pause(maxMs);
+        return link.pause(maxMs);
       },
     };
     const options = { eventStore: link.eventStore(), readModels: this.readModels, world, sweep: false };

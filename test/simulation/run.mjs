@@ -27,6 +27,7 @@ function fail(problems) {
 }
 
 process.on('uncaughtException', (error) => fail([`run: ${error.stack}`]));
+process.on('beforeExit', () => seed <= last && fail(['run: it hangs, with nothing left to wait for']));
 
 const totals = new Tally();
 const startedMs = performance.now();

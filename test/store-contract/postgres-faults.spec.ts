@@ -109,11 +109,11 @@ describeWithPostgres('the PostgreSQL store', (cluster) => {
     expect(await store.append('a', 0, records('x'))).toBe('appended');
   });
 
-  it('lends its pool, with the default schema ready', async () => {
+  it('runs other statements, with the default schema ready', async () => {
     const connection = await PostgresConnection.open(cluster.url.replace('postgres:', 'postgresql:'));
-    const pool = await connection.readyPool();
-    expect((await pool.query('SELECT * FROM plan_ledger.events')).rows).toEqual([]);
-    const error = await pool.query('SELECT 1 / 0').catch((fault) => connection.explain(fault, 'write'));
+    const query = (sql) => connection.run('write', (client) => client.query(sql));
+    expect((await query('SELECT * FROM plan_ledger.events')).rows).toEqual([]);
+    const error = await query('SELECT 1 / 0').catch((fault) => fault);
     expect(error).toMatchObject({ name: 'StoreUnavailableError', mayHaveLanded: false });
     await connection.close();
   });

@@ -31,7 +31,7 @@ export class GroupCommit {
     return new Promise((resolve, reject) => {
       if (this.isClosed) throw new StoreUnavailableError('The store is closed.');
       checkAppendSize(append.records);
-      this.waiting.push({ ...append, resolve, reject });
+      this.waiting.push({ resolve, reject, ...append });
       this.draining ??= this.drain();
     });
   }

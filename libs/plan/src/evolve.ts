@@ -1,5 +1,6 @@
 import {
   type ChangeEvent,
+  type ItemAdded,
   type ItemChanged,
   type PlanCreated,
   type PlanEvent,
@@ -14,7 +15,7 @@ const STATUS_AFTER = new Map<string, ItemStatus>(ITEM_STATUSES.map((status) => [
 
 /** The plan after one more event. It judges nothing: what was recorded has happened. */
 export function evolve(plan: PlanState | undefined, event: PlanEvent, { at, revision, actor }: Stamp): PlanState {
-  if (event.type === 'PlanCreated') return { ...created(event, at), createdBy: actor, updatedBy: actor };
+  if (event.type === 'PlanCreated') return created(event, at, actor);
   if (!plan) throw new Error(`${event.type} comes before PlanCreated`);
   // A wake stands beside the plan: it changes no item, revision or time.
   if (event.type === 'WakeRaised') return { ...plan, ...afterWakeRaised(plan, event) };
@@ -22,28 +23,57 @@ export function evolve(plan: PlanState | undefined, event: PlanEvent, { at, revi
   return { ...plan, ...changesOf(plan, event, { at, revision, actor }), revision, updatedAt: at, updatedBy: actor };
 }
 
-function created({ data }: PlanCreated, at: string): PlanState {
-  const { planId: id, conversationId, ancestorConversationIds, ordinal, title, parent } = data;
-  const identity = { id, conversationId, ancestorConversationIds, ordinal, title, parent };
-  return { ...identity, status: 'active', revision: 1, items: [], createdAt: at, updatedAt: at };
+// A plan and an item have every key from the start: V8 copies and reads objects of one shape many times faster.
+
+function created({ data }: PlanCreated, at: string, actor: string | undefined): PlanState {
+  return {
+    id: data.planId,
+    conversationId: data.conversationId,
+    ancestorConversationIds: data.ancestorConversationIds,
+    ordinal: data.ordinal,
+    title: data.title,
+    parent: data.parent,
+    status: 'active',
+    summary: undefined,
+    revision: 1,
+    items: [],
+    removed: undefined,
+    wakes: undefined,
+    heard: undefined,
+    createdAt: at,
+    createdBy: actor,
+    updatedAt: at,
+    updatedBy: actor,
+  };
+}
+
+function added({ itemId, data }: ItemAdded, stamp: Stamp): ItemState {
+  return {
+    id: itemId,
+    label: data.label,
+    completionCriteria: data.completionCriteria,
+    status: 'pending',
+    notes: data.notes,
+    evidence: data.evidence,
+    outcome: data.outcome,
+    outcomeIsFinal: false,
+    parentItemId: data.parentItemId,
+    dependsOnItemIds: data.dependsOnItemIds,
+    waitReason: undefined,
+    waitUntil: undefined,
+    waitingSince: undefined,
+    added: stamp,
+    startedAt: undefined,
+    completedAt: undefined,
+    touchedAt: stamp.at,
+  };
 }
 
 function changesOf(plan: PlanState, event: ChangeEvent, stamp: Stamp): Partial<PlanState> {
   const { items } = plan;
   const { at } = stamp;
   if (event.type === 'PlanClosed') return { ...event.data, wakes: undefined, heard: undefined };
-  if (event.type === 'ItemAdded') {
-    const { position, ...fields } = event.data;
-    const item: ItemState = {
-      id: event.itemId,
-      status: 'pending',
-      added: stamp,
-      touchedAt: at,
-      outcomeIsFinal: false,
-      ...fields,
-    };
-    return { items: items.toSpliced(position - 1, 0, item) };
-  }
+  if (event.type === 'ItemAdded') return { items: items.toSpliced(event.data.position - 1, 0, added(event, stamp)) };
 
   const index = items.findIndex(({ id }) => id === event.itemId);
   const item = items[index];
@@ -62,8 +92,9 @@ function evolveItem(item: ItemState, { type, data }: ItemChanged, at: string): I
   return {
     ...item,
     ...data,
-    ...(status !== 'waiting' && { waitReason: undefined, waitUntil: undefined }),
     status,
+    waitReason: status === 'waiting' ? (data.waitReason ?? item.waitReason) : undefined,
+    waitUntil: status === 'waiting' ? (data.waitUntil ?? item.waitUntil) : undefined,
     evidence: data.evidence ? { ...item.evidence, ...data.evidence } : item.evidence,
     startedAt: status === 'pending' ? undefined : startedAt,
     completedAt: type === 'ItemCompleted' ? at : item.completedAt,

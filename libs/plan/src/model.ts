@@ -1,3 +1,5 @@
+export const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
 export const ITEM_STATUSES = [
   'pending',
   'in_progress',

@@ -46,14 +46,26 @@ export const emptyHead = (stream: string): Head => ({ stream, sequence: 0, hash:
 /** Gives each fact its place and hash behind `head`, ready for the store. */
 export function seal(head: Head, append: Append, at: string, newId: () => string): NewRecord[] {
   const { events, revision, actor } = append;
-  let { sequence, hash: previousHash } = head;
+  const { stream } = head;
+  let { sequence, hash } = head;
   const records = events.map(({ type, itemId, data }, index) => {
-    const id = newId();
-    const call = index === events.length - 1 ? append.call : undefined;
-    const place = { v: EVENT_FORMAT, id, stream: head.stream, sequence: ++sequence, revision };
-    const event = { ...place, type, itemId, at, actor, data, call, previousHash };
-    previousHash = hashOf(event);
-    return { id, type, text: JSON.stringify({ ...event, hash: previousHash }) };
+    const event = {
+      v: EVENT_FORMAT,
+      id: newId(),
+      stream,
+      sequence: ++sequence,
+      revision,
+      type,
+      itemId,
+      at,
+      actor,
+      data,
+      call: index === events.length - 1 ? append.call : undefined,
+      previousHash: hash,
+      hash: undefined as string | undefined,
+    };
+    hash = event.hash = hashOf(event);
+    return { id: event.id, type, text: JSON.stringify(event) };
   });
   checkAppendSize(records);
   return records;

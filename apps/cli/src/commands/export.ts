@@ -1,8 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { Exporter } from '#audit';
-import { quote } from '#plan';
+import { quote, UUID } from '#plan';
 import { streamOfPlan } from '#streams';
-import { UUID } from '#tools';
 import { type AnchorOptions, anchorsOf } from '../anchors.js';
 import type { Invocation } from '../invocation.js';
 import { storeUrlOf, withStore } from '../store.js';

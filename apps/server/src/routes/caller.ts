@@ -1,7 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import type { Caller } from '#ledger';
-import { quote } from '#plan';
-import { UUID } from '#tools';
+import { quote, UUID } from '#plan';
 import { grantOf } from '../access/index.js';
 import { RefusalError } from '../refusals.js';
 

@@ -45,17 +45,6 @@ export class PostgresConnection {
     return call.finally(() => this.running.delete(call));
   }
 
-  /** The pool itself, once the schema is current, for a query builder. Pass what it throws through `explain`. */
-  async readyPool(): Promise<Pool> {
-    this.checkUsable('read');
-    await this.migrateOnce();
-    return this.pool;
-  }
-
-  explain(fault: unknown, activity: 'read' | 'write'): unknown {
-    return explainFault(fault, activity, this.place, activity === 'write' && leavesOutcomeUnknown(fault));
-  }
-
   /** Waits for the calls under way, because a pool that is ending never serves those that wait for a connection. */
   close(): Promise<void> {
     return (this.closing ??= Promise.allSettled(this.running).then(() => this.pool.end()));

@@ -45,20 +45,18 @@ export async function withClient<Result>(
   deadlineMs: number,
   work: (client: PoolClient) => Promise<Result>,
 ): Promise<Result> {
-  const inTime = <Value>(promise: Promise<Value>): Promise<Value> =>
-    pTimeout(promise, { milliseconds: Math.max(1, deadlineMs - performance.now()) });
-
   const connecting = pool.connect();
-  const client = await inTime(connecting).catch((fault: unknown) => {
-    connecting.then((late) => late.release(), ignore);
-    throw fault;
+  let hasFailed = false;
+  const working = connecting.then((client) => {
+    if (hasFailed) throw new Error('The connection came after the deadline.');
+    return work(client);
   });
   try {
-    const result = await inTime(work(client));
-    client.release();
-    return result;
+    return await pTimeout(working, { milliseconds: Math.max(1, deadlineMs - performance.now()) });
   } catch (fault) {
-    client.release(true);
+    hasFailed = true;
     throw fault;
+  } finally {
+    connecting.then((client) => client.release(hasFailed), ignore);
   }
 }

@@ -42,14 +42,21 @@ export class SqliteConnection {
   }
 }
 
-function whenUnlocked<Result>(activity: Activity, path: string, work: () => Result): Promise<Result> {
-  return pRetry(() => {
+async function whenUnlocked<Result>(activity: Activity, path: string, work: () => Result): Promise<Result> {
+  const attempt = (): Result => {
     try {
       return work();
     } catch (error) {
       throw explainFault(error, activity, path);
     }
-  }, WHILE_LOCKED);
+  };
+  try {
+    return attempt();
+  } catch (error) {
+    // Setting up the retries costs as much as a read, so it waits until there is a lock.
+    if (isLocked(error)) return pRetry(attempt, WHILE_LOCKED);
+    throw error;
+  }
 }
 
 function connect(driver: typeof Driver, path: string): Driver.Database {

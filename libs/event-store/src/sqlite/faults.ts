@@ -41,8 +41,8 @@ export function explainFault(cause: unknown, activity: Activity, path: string): 
   return new StoreUnavailableError(message, mayHaveLanded, { cause });
 }
 
-export function isLocked(error: Error): boolean {
-  return LOCKED.test(codeOf(error.cause));
+export function isLocked(error: unknown): boolean {
+  return error instanceof Error && LOCKED.test(codeOf(error.cause));
 }
 
 function describe(activity: Activity, path: string, reason: string): string {

@@ -1,6 +1,5 @@
-import { awaitedResources, type Decision, isRefusal, OWN_KINDS, type Refusal } from '#plan';
+import { awaitedResources, type Decision, isRefusal, OWN_KINDS, type Refusal, UUID } from '#plan';
 import { streamOfPlan } from '#streams';
-import { UUID } from '#tools';
 import { type Caller, reaches } from '../caller.js';
 import { planNotFound } from './plan-locator.js';
 import type { PlanRepository } from './plan-repository.js';

@@ -1,7 +1,7 @@
 import { v5 as uuidV5 } from 'uuid';
-import { causeOfResource, type Resource } from '#plan';
+import { causeOfResource, type Resource, UUID } from '#plan';
 import { planIdOfStream } from '#streams';
-import { type FeedEntry, type RecordedPlanEvent, UUID } from '#tools';
+import type { FeedEntry, RecordedPlanEvent } from '#tools';
 
 // Stored plans are found by these derivations, so none of them may ever change.
 const NAMED_CONVERSATIONS = '6f1c0b52-8d3e-4c57-9a41-2e7b5d90c8a3';
@@ -23,6 +23,6 @@ export const streamOfObservations = (resource: Resource): string =>
   `observations-${uuidV5(causeOfResource(resource).toWellFormed(), RESOURCES)}`;
 
 export const withPlanId = (event: RecordedPlanEvent): FeedEntry['event'] => ({
-  ...event,
   planId: planIdOfStream(event.stream),
+  ...event,
 });

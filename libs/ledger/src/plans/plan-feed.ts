@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EventStore, FeedRecord, Position } from '#event-store';
-import type { PlanEvent, Refusal } from '#plan';
+import { type PlanEvent, type Refusal, UUID } from '#plan';
 import { cursorOf, HistoryCorruptError, isPlanStream, resolveCursor, streamOfPlan, unseal } from '#streams';
-import { type FeedEntry, type Refused, refused, UUID } from '#tools';
+import { type FeedEntry, type Refused, refused } from '#tools';
 import { type Caller, reaches } from '../caller.js';
 import { refusalOfFault } from '../faults.js';
 import { EVENT_STORE } from '../tokens.js';

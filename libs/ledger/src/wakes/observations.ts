@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EventStore } from '#event-store';
-import { closingOf, type Observation, OWN_KINDS, type PlanState, type Resource, type Sighting } from '#plan';
+import { closingOf, type Observation, OWN_KINDS, type PlanState, type Resource, type Sighting, UUID } from '#plan';
 import { type Recorded, Repository, streamOfPlan, unlessCorrupt, type World } from '#streams';
-import { type ObservationResult, type SignalInput, UUID } from '#tools';
+import type { ObservationResult, SignalInput } from '#tools';
 import { actorOf, type Caller, reaches } from '../caller.js';
 import { streamOfObservations } from '../plans/identity.js';
 import { PlanRepository } from '../plans/plan-repository.js';

@@ -1,11 +1,9 @@
 import { isJsonList } from '../json.js';
-import type { ItemFields, ItemState, PlanState, Resource } from '../model.js';
+import { type ItemFields, type ItemState, type PlanState, type Resource, UUID } from '../model.js';
 import { waitOf } from '../rules/waits.js';
 
 /** The kinds that the ledger reports itself, so that no hook can pose as a plan's closing or as a person. */
 export const OWN_KINDS = { plan: 'plan', reply: 'user_reply' } as const;
-
-const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 /** One spelling for each resource: a number is its text, and neither outer spaces nor a UUID's case count. */
 export function resourceOf({ externalKind, externalId }: Resource): Resource & { readonly externalId: string } {

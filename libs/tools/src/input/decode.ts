@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { LIMITS, type Refusal } from '#plan';
 import { isPlainObject } from './fields.js';
 import { refusalOfIssues } from './issues.js';
@@ -15,7 +15,7 @@ export function decode<Schema extends z.ZodType>(schema: Schema, sent: unknown):
 
   const shape = shapeOf(schema);
   const input = normalise(sent ?? {}, shape);
-  const parsed = schema.safeParse(input, { reportInput: true });
+  const parsed = compiled(schema).safeParse(input, { reportInput: true });
   if (parsed.success) return { value: parsed.data };
 
   const refused = refusalOfIssues(parsed.error.issues, shape);
@@ -24,6 +24,14 @@ export function decode<Schema extends z.ZodType>(schema: Schema, sent: unknown):
     ...refused,
     remedy: { kind: 'rewrite', input: mend(withoutPlaceholders(input, parsed.error.issues), shape) },
   };
+}
+
+const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
+
+/** Compiled on first use, so that a start pays for none. */
+function compiled<Schema extends z.ZodType>(schema: Schema): Schema {
+  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
+  return compiledSchemas.get(schema) as Schema;
 }
 
 function checkSize(sent: unknown): Refusal | undefined {

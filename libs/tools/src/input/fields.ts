@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import { type JsonObject, LIMITS, type RefusalCode } from '#plan';
-
-export const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+import { type JsonObject, LIMITS, type RefusalCode, UUID } from '#plan';
 
 /** A check whose failure has a code of its own, and not INVALID_INPUT. */
 export const refusedAs = (code: RefusalCode, error: string): z.core.$ZodCustomParams => ({ error, params: { code } });

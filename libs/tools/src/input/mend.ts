@@ -1,4 +1,5 @@
-import { isPlainObject, UUID } from './fields.js';
+import { UUID } from '#plan';
+import { isPlainObject } from './fields.js';
 import { normalise } from './normalise.js';
 import { fieldShape, type Shape } from './shape.js';
 import { onlyNearMatch } from './spelling.js';

@@ -1,5 +1,5 @@
-import { LIMITS } from '#plan';
-import { isPlainObject, UUID } from './fields.js';
+import { LIMITS, UUID } from '#plan';
+import { isPlainObject } from './fields.js';
 import { fieldShape, type Shape } from './shape.js';
 
 /**
@@ -24,13 +24,16 @@ export function normalise(value: unknown, shape: Shape): unknown {
 function normaliseObject(value: unknown, shape: Shape): unknown {
   if (!isPlainObject(value)) return value;
   if (!shape.properties) return wellFormed(value, LIMITS.evidenceDepth);
-  const entries: [string, unknown][] = [];
-  for (const [key, sent] of Object.entries(value)) {
+  const clean: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    const sent = value[key];
     const field = fieldShape(shape, key);
-    const isOmitted = sent === undefined || (field && (sent === null || (sent === '' && field.isId)));
-    if (!isOmitted) entries.push([key, field ? normalise(sent, field) : sent]);
+    if (sent === undefined || (field && (sent === null || (sent === '' && field.isId)))) continue;
+    // An unknown key may be `__proto__`, which an assignment would swallow.
+    if (field) clean[key] = normalise(sent, field);
+    else Object.defineProperty(clean, key, { value: sent, enumerable: true });
   }
-  return Object.fromEntries(entries);
+  return clean;
 }
 
 function normaliseText(value: string, shape: Shape): string {
