@@ -11,8 +11,9 @@ export interface Exchange {
   readonly actor: string;
   readonly tool: string;
   readonly input: any;
-  /** How many commits there were when it was first sent, and when it was over. */
+  /** How many commits there were when it was first sent, when it was last sent, and when it was over. */
   readonly sentAt: number;
+  readonly lastSentAt: number;
   readonly endedAt: number;
   /** The sends of which the sender never learnt whether they wrote. */
   readonly unknownOutcomes: number;
@@ -39,6 +40,7 @@ export class Clients {
     let unknownOutcomes = 0;
     for (;;) {
       await scheduler.pause(MAX_STEPS_BEFORE_SENDING);
+      const lastSentAt = history.commits.length;
       const reply = await random.pick(this.nodes).ask(tool, overTheWire(input), call.actor);
       const isOutage = reply?.error?.code === 'STORE_UNAVAILABLE';
       const isUnknown =
@@ -49,7 +51,7 @@ export class Clients {
         continue;
       }
       const answer = isUnknown ? undefined : overTheWire(reply);
-      this.exchanges.push({ ...call, endedAt: history.commits.length, unknownOutcomes, answer });
+      this.exchanges.push({ ...call, lastSentAt, endedAt: history.commits.length, unknownOutcomes, answer });
       tally.add('calls', verdictOf(answer));
       if (answer?.error) tally.add('refusals', answer.error.code);
       return;

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type EventStore, openStore } from '#event-store';
-import { checkCalls, makesWay } from './checks/calls.js';
+import { checkCalls, isLateChild, makesWay } from './checks/calls.js';
 import { checkReadModels } from './checks/read-models.js';
 import { checkRules } from './checks/rules.js';
 import { WakeCheck } from './checks/wakes.js';
@@ -123,9 +123,11 @@ class Simulation {
     const { history, tally } = this.around;
     const { exchanges } = this.clients;
     tally.addAll(new WakeCheck(exchanges, history.commits).tally);
-    for (const { actor } of history.commits.filter(makesWay)) {
-      const isRefused = exchanges.some((exchange) => exchange.actor === actor && exchange.answer?.ok === false);
-      tally.add('finished plans closed by create_plan', isRefused ? 'which was then refused' : 'which went on');
+    for (const exchange of exchanges.filter(({ answer }) => answer?.ok === false)) {
+      for (const commit of history.commits.filter(({ actor }) => actor === exchange.actor)) {
+        if (makesWay(commit)) tally.add('refused, and yet', 'closed a finished plan');
+        if (isLateChild(exchange, commit)) tally.add('refused, and yet', 'made a child plan by an earlier send');
+      }
     }
   }
 }

@@ -7,7 +7,9 @@ export function checkCalls(exchanges: readonly Exchange[], commits: readonly Com
   return exchanges.flatMap((exchange) => {
     const { actor, tool, answer } = exchange;
     const written = commits.filter((commit) => commit.actor === actor && !makesWay(commit));
-    const held = written.filter((commit) => !isKeyOutOfReach(exchange, commit, commits));
+    const held = written.filter(
+      (commit) => !isKeyOutOfReach(exchange, commit, commits) && !isLateChild(exchange, commit),
+    );
     const problem = checkCount(exchange, held, written) ?? (answer?.ok && checkAnswer(exchange, held.at(-1), commits));
     return problem ? `calls: ${actor} (${tool}) ${problem}` : [];
   });
@@ -16,6 +18,15 @@ export function checkCalls(exchanges: readonly Exchange[], commits: readonly Com
 /** `create_plan` closes a finished plan by an append of its own, which stands even if the call then fails. */
 export const makesWay = ({ events: [{ type, call }] }: Commit): boolean =>
   type === 'PlanClosed' && call.tool === 'create_plan';
+
+/**
+ * No transaction spans a parent and its child. So a resend may be refused over the parent while the first send's
+ * append is still on its way, and nothing stops that one from landing.
+ */
+export function isLateChild({ actor, input, answer, unknownOutcomes, lastSentAt }: Exchange, commit: Commit): boolean {
+  const isOverParent = input.parent && ['PLAN_CLOSED', 'ITEM_NOT_FOUND', 'ITEM_REMOVED'].includes(answer?.error?.code);
+  return Boolean(isOverParent) && unknownOutcomes > 0 && commit.actor === actor && commit.index >= lastSentAt;
+}
 
 /** With no `planId`, a key is looked for in the conversation's last two plans only. */
 function isKeyOutOfReach({ input, answer, endedAt, unknownOutcomes }: Exchange, own: Commit, all: readonly Commit[]) {
