@@ -1,4 +1,4 @@
-const ROUNDS = 5;
+const ROUNDS = 7;
 
 export function percentile(values, fraction) {
   const sorted = values.toSorted((a, b) => a - b);
@@ -57,9 +57,10 @@ export function spread(values, unit = '') {
   return `${number(median)}${unit}${values.length > 1 ? ` (${number(low)}–${number(high)})` : ''}`;
 }
 
-/** A row of the report: a figure against its goal, `{ atLeast }` or `{ atMost }`. */
+/** A row of the report: a figure against its goal, `{ atLeast }` or `{ atMost }`, if it has one. */
 export function figure(work, values, unit, goal, beside = '') {
   const { median } = summaryOf(values);
+  if (!goal) return [work, beside, spread(values, unit), '', ''];
   const isMet = median >= (goal.atLeast ?? -Infinity) && median <= (goal.atMost ?? Infinity);
   const target = 'atLeast' in goal ? `≥ ${number(goal.atLeast)}` : `≤ ${number(goal.atMost)}`;
   return [work, beside, spread(values, unit), `${target}${unit}`, isMet ? 'met' : 'missed'];

@@ -1,4 +1,5 @@
 import { openLedger } from 'plan-ledger';
+import { perSecond } from './measure.mjs';
 import { accepted, rows } from './rig.mjs';
 
 /** The same work for every door: a plan that is half done, whose next item is started and reset in turn, with a note. */
@@ -29,10 +30,12 @@ export async function updaterOn(call, { rowCount, events = 0 } = {}) {
   return update;
 }
 
-/** The command bus of a ledger on a store. */
+/** The command bus of a ledger on a store, warmed up. */
 export async function busOn(rig, store) {
   const ledger = await openLedger({ store });
   rig.defer(() => ledger.close());
+  // The compiler needs some thousands of calls to settle, which a lone caller would take many rounds to make.
+  await perSecond(await manyUpdaters(ledger.call, 8), { callers: 8, forMs: 2000 });
   return ledger.call;
 }
 

@@ -28,10 +28,9 @@ export async function bundle() {
     platform: 'node',
     target: 'node20',
     external: [...DRIVERS, ...OPTIONAL_FOR_NEST],
-    // Names stay, since Nest's messages and our stack traces show them.
+    // Identifiers stay, since stack traces show them. `keepNames` would slow the making of every closure.
     minifyWhitespace: true,
     minifySyntax: true,
-    keepNames: true,
     lineLimit: 200,
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: {

@@ -11,13 +11,20 @@ export default async function* measure(rig) {
   const cluster = await rig.postgres();
   const call = await busOn(rig, await cluster.newStoreUrl());
   const [update, emmett] = [await updaterOn(call, { events: 100 }), onPostgres(rig, cluster.url)];
-  const one = await interleaved({ ours: () => perSecond(update), emmett: () => commandsPerSecond(emmett, 100) });
-  yield ratio('PostgreSQL, one caller, against Emmett at 100 events', one.ours, one.emmett, '/s', { atLeast: 5 });
-
+  await commandsPerSecond(emmett, 100, 2000);
   const pool = new pg.Pool({ connectionString: cluster.url, max: CONNECTIONS });
   rig.defer(() => pool.end());
   await pool.query('CREATE TABLE rows (id bigserial PRIMARY KEY, body text)');
   const insert = () => pool.query('INSERT INTO rows (body) VALUES ($1)', ['x'.repeat(600)]);
+
+  const one = await interleaved({
+    ours: () => perSecond(update),
+    emmett: () => commandsPerSecond(emmett, 100),
+    raw: () => perSecond(insert),
+  });
+  yield ratio('PostgreSQL, one caller, against Emmett at 100 events', one.ours, one.emmett, '/s', { atLeast: 5 });
+  yield ratio('Raw inserts themselves against Emmett at 100 events', one.raw, one.emmett, '/s');
+
   const updateAny = await manyUpdaters(call, CALLERS);
   const many = await interleaved({
     ours: () => perSecond(updateAny, { callers: CALLERS }),

@@ -16,6 +16,7 @@ export default async function* measure(rig) {
     plans.push([0, 1].map(() => ({ body: JSON.stringify(nextUpdate(planId)) })));
   }
 
+  const answered = {};
   async function requestsPerSecond(url) {
     const unused = [...plans];
     const result = await autocannon({
@@ -27,12 +28,17 @@ export default async function* measure(rig) {
       setupClient: (client) => client.setRequests(unused.pop().map((request) => ({ ...request }))),
     });
     if (result.non2xx + result.errors > 0) throw new Error(`${url} failed ${result.non2xx + result.errors} requests`);
+    answered[url] = (answered[url] ?? 0) + result['2xx'];
     return result['2xx'] / result.duration;
   }
   const { ours, bare } = await interleaved({
     ours: () => requestsPerSecond(server.url),
     bare: () => requestsPerSecond(bareUrl),
   });
+  const { plans: listed } = await (await fetch(`${server.url}/v1/plans`)).json();
+  const written = listed.reduce((sum, { revision }) => sum + revision - 1, 0);
+  // Only the first request of a connection may repeat the last of the round before.
+  if (written < 0.99 * answered[server.url]) throw new Error(`Only ${written} of the requests wrote an event`);
   yield ratio('REST, 32 connections, projections running, against a route that does nothing', ours, bare, '/s', {
     atLeast: 0.5,
   });

@@ -1,4 +1,5 @@
-import { bareLoop, rawCommit } from '../floors/sqlite.mjs';
+import { bareLoop } from '../floors/bare-loop.mjs';
+import { rawCommit } from '../floors/raw-sqlite.mjs';
 import { interleaved, perSecond, ratio } from '../measure.mjs';
 import { commandsPerSecond, onSqlite } from '../peers/emmett.mjs';
 import { busOn, manyUpdaters, updaterOn } from '../workload.mjs';
@@ -8,7 +9,12 @@ const CALLERS = 64;
 export default async function* measure(rig) {
   const call = await busOn(rig, `sqlite:${rig.newPath()}`);
   // Our stream is longer than either of Emmett's.
-  const [update, commit, emmett] = [await updaterOn(call, { events: 1000 }), rawCommit(rig), await onSqlite(rig)];
+  const [update, commit, emmett] = [
+    await updaterOn(call, { events: 1000 }),
+    rawCommit(rig.newPath()),
+    await onSqlite(rig),
+  ];
+  await commandsPerSecond(emmett, 100, 2000);
   const one = await interleaved({
     ours: () => perSecond(update),
     raw: () => perSecond(commit),
@@ -18,9 +24,10 @@ export default async function* measure(rig) {
   yield ratio('SQLite, one caller, against raw one-row commits', one.ours, one.raw, '/s', { atLeast: 0.5 });
   yield ratio('The same against Emmett at 100 events', one.ours, one.short, '/s', { atLeast: 10 });
   yield ratio('The same against Emmett at 1,000 events', one.ours, one.long, '/s', { atLeast: 40 });
+  yield ratio('Raw commits themselves against Emmett at 100 events', one.raw, one.short, '/s');
 
   const updateAny = await manyUpdaters(await busOn(rig, `sqlite:${rig.newPath()}`), CALLERS);
-  const commitAll = await bareLoop(rig, CALLERS);
+  const commitAll = await bareLoop(rig.newPath(), CALLERS);
   const many = await interleaved({
     ours: () => perSecond(updateAny, { callers: CALLERS }),
     bare: async () => CALLERS * (await perSecond(commitAll)),

@@ -13,31 +13,34 @@ const p50 =
 
 export default async function* measure(rig) {
   const ours = [BIN, 'mcp', '--store', `sqlite:${rig.newPath()}`];
-  const [client, bare] = [await rig.mcp(ours), await rig.mcp([BARE])];
+  const client = await rig.mcp(ours);
   const call = async (name, input) => {
     const conversation = name === 'create_plan' && { conversationId: crypto.randomUUID() };
     return (await client.callTool({ name, arguments: { ...input, ...conversation } })).structuredContent;
   };
-  const nothing = () => bare.callTool({ name: 'nothing', arguments: {} });
+  const toolOf = (bare) => () => bare.callTool({ name: 'act', arguments: {} });
+  const [nothing, commit] = [toolOf(await rig.mcp([BARE])), toolOf(await rig.mcp([BARE, rig.newPath()]))];
   const [long, wide, theirs] = [
     await updaterOn(call, { events: 10_000 }),
     await updaterOn(call, { rowCount: 1000 }),
     await taskManager(rig),
   ];
   // The others get as much warming up as ours has just had.
-  for (const work of [nothing, theirs]) await latencies(work, 10_000);
+  for (const work of [nothing, commit, theirs]) await latencies(work, 10_000);
 
   const ms = await interleaved({
     ours: async () => p50(await updaterOn(call))(),
     long: p50(long),
     wide: p50(wide),
     nothing: p50(nothing),
+    commit: p50(commit),
     taskManager: p50(theirs),
     backlog: p50(await backlog(rig), 20),
   });
   yield ratio('An update over stdio, p50, against a tool that does nothing', ms.ours, ms.nothing, ' ms', {
     atMost: 2.5,
   });
+  yield ratio('A tool that makes one raw commit, against the same', ms.commit, ms.nothing, ' ms');
   yield ratio("@kazuph/mcp-taskmanager's against ours", ms.taskManager, ms.ours, ' ms', { atLeast: 1 });
   yield ratio("backlog.md's against ours", ms.backlog, ms.ours, ' ms', { atLeast: 20 });
   yield ratio('Ours after 10,000 events, against a new plan', ms.long, ms.ours, ' ms', { atMost: 1.2 });

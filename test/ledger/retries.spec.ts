@@ -9,6 +9,23 @@ async function twoNodes() {
 }
 
 describe('retries are safe', () => {
+  it('does not say that nothing was written when create_plan fails after closing the plan before it', async () => {
+    const store = await openStore(ledgers.url());
+    let isDown = false;
+    const append = (stream, version, records) =>
+      isDown && version === 0
+        ? Promise.reject(new StoreUnavailableError('Down.'))
+        : store.append(stream, version, records);
+    const agent = talkTo(await ledgers.open({ eventStore: withMethods(store, { append }) }));
+    await agent.create(row('A', { status: 'completed' }));
+
+    isDown = true;
+    const { message } = await agent.refused('STORE_UNAVAILABLE', 'create_plan', { title: 'Next' });
+    expect(message).toContain('may have landed');
+    isDown = false;
+    await agent.ok('create_plan', { title: 'Next' });
+  });
+
   it('replays the first result on another node, warnings included, however the plan has moved on', async () => {
     const [here, there] = await twoNodes();
     await here.create(row('A', { status: 'in_progress', outcome: { status: 'partial' } }), row('B'));

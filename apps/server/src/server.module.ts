@@ -34,7 +34,10 @@ export class ServerModule {
     const { store, readModels } = settings;
     return {
       module: ServerModule,
-      imports: [CqrsModule.forRoot(), PlanLedgerModule.forRoot({ store, readModels, eventStore, sweep: false })],
+      imports: [
+        CqrsModule.forRoot(),
+        PlanLedgerModule.forRoot({ store, readModels, eventStore, sweep: false, isStandalone: true }),
+      ],
       providers: [
         { provide: SETTINGS, useValue: settings },
         { provide: LOG, useValue: log },

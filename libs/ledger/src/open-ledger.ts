@@ -28,7 +28,10 @@ export async function openLedger(options: LedgerOptions = {}): Promise<Ledger> {
   const app = await NestFactory.createApplicationContext(
     {
       module: StandaloneModule,
-      imports: [CqrsModule.forRoot(), PlanLedgerModule.forRoot({ ...options, sweep: options.sweep ?? false })],
+      imports: [
+        CqrsModule.forRoot(),
+        PlanLedgerModule.forRoot({ ...options, sweep: options.sweep ?? false, isStandalone: true }),
+      ],
     },
     QUIET,
   );

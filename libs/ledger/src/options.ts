@@ -14,6 +14,8 @@ export interface LedgerOptions {
   readonly sweep?: boolean;
   /** @internal An open store in place of `store`, which the ledger then owns. */
   readonly eventStore?: EventStore;
+  /** @internal The buses are no host's, so nothing can listen on the EventBus. */
+  readonly isStandalone?: boolean;
   /** @internal */
   readonly world?: World;
 }

@@ -15,11 +15,11 @@ export interface Change {
 }
 
 export function describeChange(before: PlanState | undefined, { events, plan }: Accepted): Change {
-  const itemIds = new Set(events.flatMap(({ itemId }) => itemId ?? []));
+  const itemIds = new Set(events.map(({ itemId }) => itemId).filter((itemId) => itemId !== undefined));
   return {
     planId: plan.id,
     revision: plan.revision,
-    changed: [...itemIds].flatMap((itemId) => viewItem(plan, itemId) ?? []),
+    changed: [...itemIds].map((itemId) => viewItem(plan, itemId)).filter((item) => item !== undefined),
     nextItem: viewNextItem(plan),
     warnings: warningsOfChange(before, events, plan),
   };

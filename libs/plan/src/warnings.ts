@@ -12,7 +12,7 @@ export function warningsOfChange(
   events: readonly PlanEvent[],
   plan: PlanState,
 ): Warning[] {
-  const addedIds = new Set(events.flatMap(({ type, itemId }) => (type === 'ItemAdded' ? itemId : [])));
+  const addedIds = new Set(events.filter((event) => event.type === 'ItemAdded').map(({ itemId }) => itemId));
   return events.flatMap((event) => {
     switch (event.type) {
       case 'PlanCreated':

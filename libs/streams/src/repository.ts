@@ -9,6 +9,8 @@ import type { World } from './world.js';
 
 const CACHE_BYTES = 32 * 1024 * 1024;
 const ENTRY_BYTES = 512;
+const KEY_BYTES = 256;
+const UNWEIGHED_BYTES = 32 * 1024;
 const MAX_BACK_OFF_MS = 32;
 const GIVE_UP_MS = 45_000;
 
@@ -24,7 +26,9 @@ export interface Snapshot<State> extends Head {
   readonly state: State | undefined;
   readonly revision: number;
   readonly at: string;
-  readonly bytes: number;
+  /** What the state weighed when it was last weighed, and the text that has been folded into it since. */
+  readonly weighedBytes: number;
+  readonly addedBytes: number;
   /** Shared with the stream's later snapshots, so that an append does not copy it. */
   readonly keys: Map<string, KeyUse>;
 }
@@ -42,6 +46,8 @@ export interface RepositoryOptions<State, Event extends Fact> {
   readonly store: EventStore;
   readonly world: World;
   readonly evolve: (state: State | undefined, event: Recorded<Event>) => State;
+  /** About how many bytes a state holds. Without it, a state is taken to hold all of its history. */
+  readonly weigh?: (state: State) => number;
   /** Hears what this repository appended, once it is durable. */
   readonly onCommitted?: (records: readonly NewRecord[]) => void;
   readonly cacheBytes?: number;
@@ -57,9 +63,9 @@ export class Repository<State, Event extends Fact> {
 
   constructor(private readonly options: RepositoryOptions<State, Event>) {
     const maxSize = options.cacheBytes ?? CACHE_BYTES;
-    // A long history is mostly overwritten, and is the dearest to fold again, so no stream is too big to keep.
-    const sizeCalculation = ({ bytes }: Snapshot<State>): number =>
-      Math.ceil(Math.min(ENTRY_BYTES + bytes, maxSize / 16));
+    // The largest are the dearest to fold again, so no stream is too big to keep.
+    const sizeCalculation = ({ weighedBytes, addedBytes }: Snapshot<State>): number =>
+      Math.ceil(Math.min(ENTRY_BYTES + weighedBytes + addedBytes, maxSize / 16));
     this.cache = new LRUCache({ maxSize, sizeCalculation });
   }
 
@@ -124,7 +130,15 @@ export class Repository<State, Event extends Fact> {
 
   /** Reads from the last known event on: if that one is gone or different, the store was restored, so start over. */
   private async catchUp(stream: string, known?: Snapshot<State>): Promise<Snapshot<State>> {
-    let snapshot = known ?? { ...emptyHead(stream), state: undefined, revision: 0, at: '', bytes: 0, keys: new Map() };
+    let snapshot = known ?? {
+      ...emptyHead(stream),
+      state: undefined,
+      revision: 0,
+      at: '',
+      weighedBytes: 0,
+      addedBytes: 0,
+      keys: new Map(),
+    };
     const keyed: Recorded[] = [];
     let isAnchored = snapshot.sequence === 0;
     for await (const link of this.history(stream, Math.max(snapshot.sequence - 1, 0))) {
@@ -150,7 +164,10 @@ export class Repository<State, Event extends Fact> {
     this.options.onCommitted?.(records);
   }
 
-  private fold({ state, bytes, keys }: Snapshot<State>, { event, text }: Link<Event>): Snapshot<State> {
+  private fold(
+    { state, weighedBytes, addedBytes, keys }: Snapshot<State>,
+    { event, text }: Link<Event>,
+  ): Snapshot<State> {
     const { stream, sequence, hash, revision, at } = event;
     try {
       return {
@@ -160,7 +177,8 @@ export class Repository<State, Event extends Fact> {
         revision,
         at,
         keys,
-        bytes: bytes + text.length,
+        weighedBytes,
+        addedBytes: addedBytes + text.length,
         state: this.options.evolve(state, event),
       };
     } catch {
@@ -172,8 +190,17 @@ export class Repository<State, Event extends Fact> {
     for (const { stream, sequence, call } of events) {
       if (call?.key !== undefined) snapshot.keys.set(call.key, { stream, sequence, digest: call.digest });
     }
-    if (snapshot.sequence > 0) this.cache.set(snapshot.stream, snapshot);
-    return snapshot;
+    const kept = this.reweighed(snapshot);
+    if (kept.sequence > 0) this.cache.set(kept.stream, kept);
+    return kept;
+  }
+
+  /** A long history is mostly overwritten, and must not crowd others out. Weighing at each doubling costs little. */
+  private reweighed(snapshot: Snapshot<State>): Snapshot<State> {
+    const { state, keys, weighedBytes, addedBytes } = snapshot;
+    const { weigh } = this.options;
+    if (!weigh || state === undefined || addedBytes < weighedBytes + UNWEIGHED_BYTES) return snapshot;
+    return { ...snapshot, weighedBytes: weigh(state) + keys.size * KEY_BYTES, addedBytes: 0 };
   }
 }
 

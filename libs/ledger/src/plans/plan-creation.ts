@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { StoreUnavailableError } from '#event-store';
 import {
   checkChangeable,
   createPlan,
@@ -107,6 +108,7 @@ export class PlanCreation {
       if (!trial || isRefusal(trial)) return trial;
       const way = await this.closeFinished(data.closedPlanId, caller, mode);
       if (way !== true) return way;
+      return this.start(data, input, caller, mode).catch(asPartlyWritten);
     }
     return this.start(data, input, caller, mode);
   }
@@ -155,4 +157,11 @@ export class PlanCreation {
       );
     return vettingAwaitedPlans(this.plans, caller, attempt);
   }
+}
+
+/** The plan before has been closed by now, so the caller must not hear that nothing was written. */
+function asPartlyWritten(error: unknown): never {
+  throw error instanceof StoreUnavailableError
+    ? new StoreUnavailableError(error.message, true, { cause: error })
+    : error;
 }

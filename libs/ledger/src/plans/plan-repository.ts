@@ -5,6 +5,7 @@ import { evolve, type PlanEvent, type PlanState } from '#plan';
 import { Repository, type Snapshot, type World } from '#streams';
 import type { RecordedPlanEvent } from '#tools';
 import { busEventOf } from '../bus/events.js';
+import { LEDGER_OPTIONS, type LedgerOptions } from '../options.js';
 import { EVENT_STORE, WORLD } from '../tokens.js';
 import { withPlanId } from './identity.js';
 
@@ -12,16 +13,29 @@ export type PlanSnapshot = Snapshot<PlanState>;
 
 @Injectable()
 export class PlanRepository extends Repository<PlanState, PlanEvent> {
-  constructor(@Inject(EVENT_STORE) store: EventStore, @Inject(WORLD) world: World, eventBus: EventBus) {
+  constructor(
+    @Inject(EVENT_STORE) store: EventStore,
+    @Inject(WORLD) world: World,
+    @Inject(LEDGER_OPTIONS) { isStandalone }: LedgerOptions,
+    eventBus: EventBus,
+  ) {
+    // The write has landed, so a host's publisher that fails must not fail the call.
+    const tellHost = (records: readonly NewRecord[]): void =>
+      void publish(eventBus, records).catch((error: unknown) => Logger.error(error, 'PlanLedger'));
     super({
       store,
       world,
       evolve: (plan, event) => evolve(plan, event, event),
-      // The write has landed, so a host's publisher that fails must not fail the call.
-      onCommitted: (records) =>
-        void publish(eventBus, records).catch((error: unknown) => Logger.error(error, 'PlanLedger')),
+      weigh,
+      onCommitted: isStandalone ? undefined : tellHost,
     });
   }
+}
+
+function weigh({ removed, heard = new Map(), ...rest }: PlanState): number {
+  let bytes = JSON.stringify([rest, ...heard]).length;
+  for (let link = removed; link; link = link.earlier) bytes += JSON.stringify(link.item).length;
+  return bytes;
 }
 
 /** Parsed afresh, so that no listener holds a part of the warm state. */

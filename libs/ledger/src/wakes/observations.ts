@@ -47,7 +47,13 @@ export class Observations {
     @Inject(WORLD) world: World,
     private readonly plans: PlanRepository,
   ) {
-    this.streams = new Repository({ store, world, evolve, cacheBytes: CACHE_BYTES });
+    this.streams = new Repository({
+      store,
+      world,
+      evolve,
+      weigh: (known) => JSON.stringify([...known]).length,
+      cacheBytes: CACHE_BYTES,
+    });
   }
 
   report(observation: SignalInput<'observation'>, caller: Caller): Promise<ObservationResult> {

@@ -1,31 +1,14 @@
 import { hash, randomUUID } from 'node:crypto';
-import Database from 'better-sqlite3';
 import { stringify } from 'safe-stable-stringify';
 import { openStore } from '#event-store';
 import { SCHEMAS } from '#tools';
 import { halfDone } from '../workload.mjs';
-
-function open(rig, path) {
-  const database = new Database(path);
-  rig.defer(() => database.close());
-  database.pragma('journal_mode = WAL');
-  database.pragma('synchronous = FULL');
-  return database;
-}
-
-/** One durable commit of one row of an event's size, into a table with no index. */
-export function rawCommit(rig) {
-  const database = open(rig, rig.newPath());
-  database.exec('CREATE TABLE rows (id INTEGER PRIMARY KEY, body TEXT)');
-  const [insert, body] = [database.prepare('INSERT INTO rows (body) VALUES (?)'), 'x'.repeat(600)];
-  return () => insert.run(body);
-}
+import { openDurable } from './raw-sqlite.mjs';
 
 /** One commit of an event for each of so many plans: validated, hashed and put in the ledger's table, and no more. */
-export async function bareLoop(rig, plans) {
-  const path = rig.newPath();
+export async function bareLoop(path, plans) {
   await (await openStore(`sqlite:${path}`)).close();
-  const database = open(rig, path);
+  const database = openDurable(path);
   const insert = database.prepare('INSERT INTO events (stream, sequence, type, body) VALUES (?, ?, ?, ?)');
   const heads = Array.from({ length: plans }, () => ({ id: randomUUID(), sequence: 0, hash: null, ...halfDone() }));
   return database.transaction(() => {

@@ -1,0 +1,35 @@
+import { openStore } from '#event-store';
+import { withMethods } from '../../../test/support/ledger.js';
+import { Repository } from './repository.js';
+import { REAL_WORLD } from './world.js';
+
+const STREAMS = Array.from({ length: 20 }, (_, index) => `notes-${index}`);
+
+/** How often the store is read while streams, whose histories come to twice the cache, are written to in turn. */
+async function readsWhenFolding(evolve) {
+  const store = await openStore('sqlite::memory:');
+  let reads = 0;
+  const read = (stream, after, limit) => (reads++, store.read(stream, after, limit));
+  const repository = new Repository({
+    store: withMethods(store, { read }),
+    world: REAL_WORLD,
+    evolve,
+    weigh: (state: string) => state.length,
+    cacheBytes: 1024 * 1024,
+  });
+  const events = [{ type: 'Noted', data: { text: 'x'.repeat(4000) } }];
+  for (let revision = 1; revision <= 25; revision++) {
+    const append = { events, revision, actor: 'test', call: { tool: 'note' } };
+    for (const stream of STREAMS) await repository.transact(stream, () => ({ answer: undefined, append }));
+  }
+  await store.close();
+  return reads;
+}
+
+it('keeps small states warm, however long their histories', async () => {
+  expect(await readsWhenFolding((_, { data }) => data.text)).toBe(STREAMS.length);
+});
+
+it('lets states go that outgrow the cache', async () => {
+  expect(await readsWhenFolding((state = '', { data }) => state + data.text)).toBeGreaterThan(STREAMS.length);
+});
