@@ -1,5 +1,6 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 export const BIN = 'dist/bin/plan-ledger.js';
@@ -16,6 +17,15 @@ const OPTIONAL_FOR_NEST = [
   'file-type',
 ];
 
+/** Its other languages are never chosen, and are as large as all the rest of it. */
+const ZOD_IN_ENGLISH = {
+  name: 'zod-in-english',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
+
 /** Bundles the compiled CLI, so that it starts from a few files. Each dynamic import becomes a chunk of its own. */
 export async function bundle() {
   const { outputFiles } = await build({
@@ -28,6 +38,9 @@ export async function bundle() {
     platform: 'node',
     target: 'node20',
     external: [...DRIVERS, ...OPTIONAL_FOR_NEST],
+    // Node's own entry to RxJS is CommonJS, from which nothing unused can be left out.
+    alias: { rxjs: resolve(dirname(fileURLToPath(import.meta.resolve('rxjs/package.json'))), 'dist/esm') },
+    plugins: [ZOD_IN_ENGLISH],
     // Identifiers stay, since stack traces show them. `keepNames` would slow the making of every closure.
     minifyWhitespace: true,
     minifySyntax: true,

@@ -24,8 +24,13 @@ export class GroupCommit {
   private readonly waiting: WaitingAppend[] = [];
   private draining: Promise<void> | undefined;
   private isClosed = false;
+  private inFlight = 0;
 
   constructor(private readonly commitGroup: CommitGroup) {}
+
+  get unanswered(): number {
+    return this.waiting.length + this.inFlight;
+  }
 
   append(append: Append): Promise<AppendVerdict> {
     return new Promise((resolve, reject) => {
@@ -51,6 +56,7 @@ export class GroupCommit {
   }
 
   private async commit(group: readonly WaitingAppend[]): Promise<void> {
+    this.inFlight = group.length;
     try {
       const verdicts = await this.commitGroup(group);
       verdicts.forEach((verdict, index) => group[index]?.resolve(verdict));
@@ -58,6 +64,7 @@ export class GroupCommit {
       for (const { reject } of group) reject(error);
       if (error instanceof StoreUnavailableError) this.turnAwayWaiting(error);
     }
+    this.inFlight = 0;
   }
 
   /** Otherwise each group in the queue would sit out a time-out of its own, one after another. */

@@ -4,6 +4,8 @@ import { PollingFollower } from '../polling-follower.js';
 import { PostgresConnection } from './connection.js';
 
 const POSITION = /^[1-9]\d{0,17}$/;
+/** From this many on, appends form two groups, so that the server writes one while this process prepares the other. */
+const CROWD_APPENDS = 32;
 
 /** The driver gives a bigint as a string. */
 type Row = Record<keyof FeedRecord, string>;
@@ -15,6 +17,7 @@ export async function openPostgresStore(url: string): Promise<EventStore> {
 /** Every call is one unnamed statement, so it takes one round trip and needs nothing of the server's session. */
 class PostgresStore implements EventStore {
   private readonly commits = new GroupCommit((appends) => this.commit(appends));
+  private readonly overflow = new GroupCommit((appends) => this.commit(appends));
   private readonly follower = new PollingFollower(this);
 
   constructor(private readonly connection: PostgresConnection) {}
@@ -24,7 +27,8 @@ class PostgresStore implements EventStore {
     if ([stream, ...records.flatMap(({ id, type, text }) => [id, type, text])].some((part) => part.includes('\0'))) {
       throw new RangeError('PostgreSQL cannot store a raw NUL character; serialise it as \\u0000.');
     }
-    return this.commits.append({ stream, expectedVersion, records });
+    const isCrowded = this.commits.unanswered >= Math.max(CROWD_APPENDS, this.overflow.unanswered);
+    return (isCrowded ? this.overflow : this.commits).append({ stream, expectedVersion, records });
   }
 
   async read(stream: string, afterSequence: number, limit: number): Promise<StreamRecord[]> {
@@ -55,7 +59,7 @@ class PostgresStore implements EventStore {
 
   async close(): Promise<void> {
     this.follower.close();
-    await this.commits.close();
+    await Promise.all([this.commits.close(), this.overflow.close()]);
     await this.connection.close();
   }
 
