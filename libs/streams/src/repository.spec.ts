@@ -33,3 +33,26 @@ it('keeps small states warm, however long their histories', async () => {
 it('lets states go that outgrow the cache', async () => {
   expect(await readsWhenFolding((state = '', { data }) => state + data.text)).toBeGreaterThan(STREAMS.length);
 });
+
+it('lets a stream at rest go once a follower has reached its end, and no sooner', async () => {
+  const store = await openStore('sqlite::memory:');
+  let [nowMs, reads] = [0, 0];
+  const read = (stream, after, limit) => (reads++, store.read(stream, after, limit));
+  const world = { ...REAL_WORLD, now: () => new Date(nowMs) };
+  const repository = new Repository({ store: withMethods(store, { read }), world, evolve: () => 'folded' });
+  const noted = { type: 'Noted', data: {} };
+  const append = { events: [noted, noted], revision: 1, actor: 'test', call: { tool: 'note' } };
+  await repository.transact('notes', () => ({ answer: undefined, append }));
+  const [first, last] = await store.read('notes', 0, 2);
+  async function isWarmAfter(record) {
+    await repository.readThrough(record);
+    reads = 0;
+    await repository.recall('notes');
+    return reads === 0;
+  }
+
+  expect(await isWarmAfter(last)).toBe(true);
+  nowMs = 60_000;
+  expect([await isWarmAfter(first), await isWarmAfter(last)]).toEqual([true, false]);
+  await store.close();
+});

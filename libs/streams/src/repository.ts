@@ -11,6 +11,7 @@ const CACHE_BYTES = 32 * 1024 * 1024;
 const ENTRY_BYTES = 512;
 const KEY_BYTES = 256;
 const UNWEIGHED_BYTES = 32 * 1024;
+const AT_REST_MS = 10_000;
 const MAX_BACK_OFF_MS = 32;
 const GIVE_UP_MS = 45_000;
 
@@ -82,7 +83,12 @@ export class Repository<State, Event extends Fact> {
   /** The stream up to this record or further. Warm state may date from before a restore, unless it ends at that record. */
   async readThrough({ stream, sequence, text }: StreamRecord): Promise<Snapshot<State>> {
     const warm = this.cache.peek(stream);
-    return warm?.sequence === sequence && text.endsWith(`"hash":"${warm.hash ?? ''}"}`) ? warm : this.read(stream);
+    const isCurrent = warm?.sequence === sequence && text.endsWith(`"hash":"${warm.hash ?? ''}"}`);
+    const snapshot = isCurrent ? warm : await this.read(stream);
+    // A follower that is far behind passes every stream there is, and would fill the cache with those at rest.
+    const isAtRest = this.options.world.now().getTime() - Date.parse(snapshot.at) > AT_REST_MS;
+    if (isAtRest && snapshot.sequence === sequence) this.cache.delete(stream);
+    return snapshot;
   }
 
   /** Decides on the stream's state, and appends. `decide` runs again whenever that state proves stale. */

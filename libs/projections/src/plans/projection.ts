@@ -13,7 +13,7 @@ export type PlansOf = (records: readonly FeedRecord[]) => Promise<PlanState[]>;
 /** The feed only says which plans moved. Each row is made from its plan's fold, so no rule is written twice. */
 export class PlanProjection implements Projection {
   readonly name = 'plans';
-  readonly version = 1;
+  readonly version = 2;
   readonly tables = ['plans', 'plan_texts', 'plan_scopes'];
   private readonly sql: Kysely<PlanTables>;
 
@@ -33,6 +33,7 @@ export class PlanProjection implements Projection {
     const rows = plans.map(({ plan, summary }) => rowOf(plan, summary));
     const texts = plans.map(({ plan, summary }) => ({
       plan_id: plan.id,
+      text_updated_ms: Date.parse(summary.updatedAt),
       search_text: searchable([plan.title, ...plan.items.map(({ label }) => label)].join('\n')),
       summary: JSON.stringify(summary),
     }));
@@ -44,7 +45,7 @@ export class PlanProjection implements Projection {
       );
     return [
       ...this.upsert('plans', rows, PLAN_COLUMNS),
-      ...this.upsert('plan_texts', texts, ['search_text', 'summary']),
+      ...this.upsert('plan_texts', texts, ['text_updated_ms', 'search_text', 'summary']),
       ...inSlices(scopes, (slice) =>
         this.sql
           .insertInto('plan_scopes')

@@ -43,14 +43,15 @@ export class PlanQueries {
     if (cursor !== undefined && !beforeId) return BAD_CURSOR;
 
     const conditions = conditionsOf(filter, asker);
-    if (beforeId) conditions.push(sql`(updated_ms, plans.plan_id) < (${Number(beforeMs)}, ${beforeId})`);
+    const [time, id] = filter.q ? ['text_updated_ms', 'plan_texts.plan_id'] : ['updated_ms', 'plans.plan_id'];
+    if (beforeId) conditions.push(sql`(${sql.ref(time)}, ${sql.ref(id)}) < (${Number(beforeMs)}, ${beforeId})`);
     const rows = await this.database.read(
       this.plansWithin(asker)
         .innerJoin('plan_texts', 'plan_texts.plan_id', 'plans.plan_id')
         .select(['summary', 'updated_ms', 'plans.plan_id'])
         .where(({ and }) => and(conditions))
-        .orderBy('updated_ms', 'desc')
-        .orderBy('plans.plan_id', 'desc')
+        .orderBy(sql.ref(time), 'desc')
+        .orderBy(sql.ref(id), 'desc')
         .limit(limit + 1),
     );
     const last = rows.length > limit ? rows[limit - 1] : undefined;

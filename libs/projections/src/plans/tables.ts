@@ -27,7 +27,8 @@ export type PlanRow = {
 export interface PlanTables {
   /** Narrow, so that figures over all plans are quick. */
   plans: PlanRow;
-  plan_texts: { plan_id: string; search_text: string; summary: string };
+  /** With the list's order too, so that a search looks up only the plans that match. */
+  plan_texts: { plan_id: string; text_updated_ms: number; search_text: string; summary: string };
   /** A plan's own conversation and those of its ancestors: all the scopes that reach it. */
   plan_scopes: { scope: string; plan_id: string };
 }
@@ -57,7 +58,11 @@ export function createPlanTables({ schema }: Kysely<PlanTables>): Compilable[] {
   const isSet = (column: string) => sql<boolean>`${sql.ref(column)} is not null`;
   return [
     NUMBER_COLUMNS.reduce((table, column) => table.addColumn(column, 'double precision'), withText),
-    keyed('plan_texts').addColumn('search_text', 'text').addColumn('summary', 'text'),
+    keyed('plan_texts')
+      .addColumn('text_updated_ms', 'double precision')
+      .addColumn('search_text', 'text')
+      .addColumn('summary', 'text'),
+    schema.createIndex('plan_texts_by_change').on('plan_texts').columns(['text_updated_ms', 'plan_id']),
     schema
       .createTable('plan_scopes')
       .addColumn('scope', 'text')
