@@ -1,8 +1,9 @@
 // Measures the product beside its floors and its peers, and prints a Markdown table. Arguments pick files of lines/.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
-import { Rig } from './rig.mjs';
 
 const all = readdirSync(new URL('lines', import.meta.url)).map((file) => file.replace('.mjs', ''));
 const { positionals } = parseArgs({ allowPositionals: true });
@@ -19,12 +20,9 @@ console.log(
 printRow(['Work', 'Measured', 'Result', 'Goal', '']);
 printRow(Array(5).fill('---'));
 
+// Each line has a process of its own, so that none inherits another's heap.
 for (const name of positionals.length > 0 ? positionals : all) {
-  const rig = new Rig();
-  try {
-    const { default: measure } = await import(`./lines/${name}.mjs`);
-    for await (const row of measure(rig)) printRow(row);
-  } finally {
-    await rig.close();
-  }
+  const line = fork(new URL('run-line.mjs', import.meta.url), [name]).on('message', printRow);
+  const [status] = await once(line, 'close');
+  if (status !== 0) process.exitCode = 1;
 }
