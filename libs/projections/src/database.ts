@@ -54,7 +54,10 @@ function onSqlite(connection: SqliteConnection): Database {
       return connection.run('read', () => database.prepare(sql).all(parameters) as Row[]);
     },
     write: (statements, guard) => connection.run('write', () => transaction.immediate(statements, guard)),
-    close: () => Promise.resolve(connection.close()),
+    close() {
+      connection.close();
+      return Promise.resolve();
+    },
   };
 }
 

@@ -64,7 +64,7 @@ export class PlanProjection implements Projection {
         .onConflict((conflict) =>
           conflict
             .column('plan_id')
-            .doUpdateSet(({ ref }) => Object.fromEntries(columns.map((column) => [column, ref(`excluded.${column}`)]))),
+            .doUpdateSet((row) => Object.fromEntries(columns.map((column) => [column, row.ref(`excluded.${column}`)]))),
         ),
     );
   }

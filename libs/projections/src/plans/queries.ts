@@ -1,4 +1,4 @@
-import { type Expression, type Kysely, type SelectQueryBuilder, sql } from 'kysely';
+import { type AliasedRawBuilder, type Expression, type Kysely, type SelectQueryBuilder, sql } from 'kysely';
 import { type Refusal, WAIT_REASONS } from '#plan';
 import {
   type Histogram,
@@ -49,7 +49,7 @@ export class PlanQueries {
       this.plansWithin(asker)
         .innerJoin('plan_texts', 'plan_texts.plan_id', 'plans.plan_id')
         .select(['summary', 'updated_ms', 'plans.plan_id'])
-        .where(({ and }) => and(conditions))
+        .where((row) => row.and(conditions))
         .orderBy(sql.ref(time), 'desc')
         .orderBy(sql.ref(id), 'desc')
         .limit(limit + 1),
@@ -62,7 +62,7 @@ export class PlanQueries {
   async stats(asker: Asker): Promise<StatsResult> {
     const { nowMs } = asker;
     const summed = [...OUTCOMES, ...SPAN_COLUMNS, 'took_seconds'];
-    const howMany = (name: string, holds: Expression<unknown>) =>
+    const howMany = (name: string, holds: Expression<unknown>): AliasedRawBuilder<number, string> =>
       sql<number>`count(*) filter (where ${holds})`.as(name);
     const plans = this.plansWithin(asker);
     const [[all], [active]] = await Promise.all([

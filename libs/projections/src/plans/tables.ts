@@ -1,4 +1,11 @@
-import { type Compilable, type Kysely, sql } from 'kysely';
+import {
+  type Compilable,
+  type CreateIndexBuilder,
+  type CreateTableBuilder,
+  type Kysely,
+  type RawBuilder,
+  sql,
+} from 'kysely';
 import { type Need, NEEDS } from '#tools';
 
 /** The upper ends of the spans that durations are counted in; one more span takes all that is longer. */
@@ -47,15 +54,15 @@ export const PLAN_COLUMNS = [...TEXT_COLUMNS, ...NUMBER_COLUMNS];
 
 /** Every filter has an index in the order of the list, so that a page costs the same however many plans there are. */
 export function createPlanTables({ schema }: Kysely<PlanTables>): Compilable[] {
-  const keyed = (table: string) =>
+  const keyed = (table: string): CreateTableBuilder<string, string> =>
     schema.createTable(table).addColumn('plan_id', 'text', (column) => column.primaryKey());
   const withText = TEXT_COLUMNS.reduce((table, column) => table.addColumn(column, 'text'), keyed('plans'));
-  const index = (name: string, ...leading: string[]) =>
+  const index = (name: string, ...leading: string[]): CreateIndexBuilder<string> =>
     schema
       .createIndex(`plans_by_${name}`)
       .on('plans')
       .columns([...leading, 'updated_ms', 'plan_id']);
-  const isSet = (column: string) => sql<boolean>`${sql.ref(column)} is not null`;
+  const isSet = (column: string): RawBuilder<boolean> => sql<boolean>`${sql.ref(column)} is not null`;
   return [
     NUMBER_COLUMNS.reduce((table, column) => table.addColumn(column, 'double precision'), withText),
     keyed('plan_texts')
