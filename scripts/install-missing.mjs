@@ -7,6 +7,9 @@ const names = Object.keys({ ...dependencies, ...peerDependencies, ...devDependen
 
 if (!names.every((name) => existsSync(`node_modules/${name}/package.json`))) {
   console.error('Installing dependencies. Where SQLite has to be compiled, this takes a few minutes.');
-  const { status } = spawnSync('npm install --include=dev --no-save --no-audit --no-fund', { shell: true, stdio: 'inherit' });
+  const { status } = spawnSync('npm install --include=dev --no-save --no-audit --no-fund', {
+    shell: true,
+    stdio: 'inherit',
+  });
   process.exitCode = status ?? 1;
 }
