@@ -103,6 +103,25 @@ describe('reaching the server', () => {
     expect(textsOf(await redirected.read('a', 0, 9).finally(() => stale.stop()))).toEqual(['one']);
   });
 
+  it('asks the next host when one is down, silent or knows no leader', async () => {
+    const others = await Promise.all([1, 2, 3].map(() => new StandIn().start()));
+    const [down, silent, electing] = others;
+    await down.stop();
+    silent.faults.isSilent = true;
+    electing.faults.isInElection = true;
+    const cluster = await open(`esdb://${[...others, server].map(({ port }) => `127.0.0.1:${port}`)}?tls=false`);
+    await cluster.append('a', 0, records('one')).finally(() => Promise.all(others.map((other) => other.stop())));
+    expect(written()).toEqual(['one']);
+  });
+
+  it('says why it found no leader', async () => {
+    const discovering = await open(server.url.replace('esdb', 'esdb+discover'));
+    server.faults.isInElection = true;
+    await expect(discovering.read('a', 0, 1)).rejects.toThrow(/has no leader/);
+    await server.stop();
+    await expect(discovering.read('a', 0, 1)).rejects.toThrow(/ECONNREFUSED/);
+  });
+
   it('names denied access', async () => {
     server.faults.deniesAccess = true;
     await expect(store.read('a', 0, 1)).rejects.toThrow(/access was denied/);

@@ -19,6 +19,8 @@ export class StandIn {
   port = 0;
   private server: Server | undefined;
 
+  constructor(private readonly security = ServerCredentials.createInsecure()) {}
+
   get url(): string {
     return `esdb://127.0.0.1:${this.port}?tls=false`;
   }
@@ -37,7 +39,7 @@ export class StandIn {
       read: (_, reply) => this.faults.isSilent || reply(null, this.cluster()),
     });
     const bind = promisify(server.bindAsync.bind(server));
-    this.port = await bind(`127.0.0.1:${this.port}`, ServerCredentials.createInsecure());
+    this.port = await bind(`127.0.0.1:${this.port}`, this.security);
     this.server = server;
     return this;
   }
@@ -57,7 +59,8 @@ export class StandIn {
 
   private cluster() {
     const endpoint = new gossip.EndPoint().setAddress('127.0.0.1').setPort(this.faults.leaderPort ?? this.port);
-    const leader = new gossip.MemberInfo().setState(gossip.MemberInfo.VNodeState.LEADER).setIsAlive(true);
-    return new gossip.ClusterInfo().setMembersList([leader.setHttpEndPoint(endpoint)]);
+    const { LEADER, PRELEADER } = gossip.MemberInfo.VNodeState;
+    const member = new gossip.MemberInfo().setState(this.faults.isInElection ? PRELEADER : LEADER).setIsAlive(true);
+    return new gossip.ClusterInfo().setMembersList([member.setHttpEndPoint(endpoint)]);
   }
 }

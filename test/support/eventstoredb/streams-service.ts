@@ -12,8 +12,12 @@ export class Faults {
   /** Takes calls and never answers them. */
   isSilent = false;
   deniesAccess = false;
+  /** `USER:PASSWORD`, without which a call is turned away. */
+  requiredLogin: string | undefined;
   /** Makes this node a follower of the one on that port. */
   leaderPort: number | undefined;
+  /** Its gossip names no leader. */
+  isInElection = false;
   maxAppendBytes = 1024 * 1024;
   /** Asked for each append that has arrived whole. */
   onAppend: () => AppendFault | undefined | void = () => undefined;
@@ -137,7 +141,12 @@ export class StreamsService {
   }
 
   private refusalOf(call) {
-    const { deniesAccess, leaderPort } = this.faults;
+    const { deniesAccess, leaderPort, requiredLogin } = this.faults;
+    if (
+      requiredLogin &&
+      call.metadata.get('authorization')[0] !== `Basic ${Buffer.from(requiredLogin).toString('base64')}`
+    )
+      return failure(status.UNAUTHENTICATED, 'Bad gRPC response. HTTP status code: 401');
     if (deniesAccess) return failure(status.PERMISSION_DENIED, 'Access denied', { exception: 'access-denied' });
     if (leaderPort === undefined || call.metadata.get('requires-leader')[0] !== 'true') return undefined;
     return failure(status.NOT_FOUND, 'Leader info available', {

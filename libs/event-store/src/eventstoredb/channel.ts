@@ -3,29 +3,31 @@ import services, { type StreamsClient } from '@eventstore/db-client/generated/st
 import type { AppendReq, ReadReq, ReadResp } from '@eventstore/db-client/generated/streams_pb.js';
 import type { ClientReadableStream } from '@grpc/grpc-js';
 import type { AppendVerdict } from '../event-store.js';
+import { askForLeader } from './discovery.js';
+import { OWN_SOCKET, targetOf } from './grpc.js';
 import type { Location } from './location.js';
 import { eventsOf, type ServerEvent } from './messages.js';
 import { securityOf } from './security.js';
 
-const GOSSIP_TIMEOUT_SECONDS = 2;
 /** Events of other applications come by in `$all`, and may be as large as the server allows. */
 const MAX_MESSAGE_BYTES = 17 * 1024 * 1024;
 
-/** Calls to one node, which must be the leader. The client finds that node and signs each call. */
+/** A node that is to take the calls or, as a seed, only to say which one does. */
+export interface Contact extends EndPoint {
+  readonly isSeed?: boolean;
+}
+
+/** Calls to one node, which must be the leader. The client signs each call. */
 export class Channel extends EventStoreDBClient {
   private readonly closing = new AbortController();
   private streams: Promise<StreamsClient> | undefined;
 
   constructor(
     private readonly location: Location,
-    private readonly leader?: EndPoint,
+    private readonly contact: Contact,
   ) {
-    const { hosts, connectionName, tls, tlsCAFile, userCertFile, userKeyFile } = location;
-    super(
-      { endpoints: [...hosts], connectionName, maxDiscoverAttempts: 1, gossipTimeout: GOSSIP_TIMEOUT_SECONDS },
-      { insecure: !tls, rootCertificate: tlsCAFile, userCertFile, userKeyFile },
-      location.credentials,
-    );
+    const { connectionName, tls, credentials } = location;
+    super({ endpoint: contact, connectionName }, { insecure: !tls }, credentials);
   }
 
   async append(requests: readonly AppendReq[], deadline: number): Promise<AppendVerdict> {
@@ -62,20 +64,18 @@ export class Channel extends EventStoreDBClient {
   }
 
   private connect(): Promise<StreamsClient> {
-    const { keepAliveInterval, keepAliveTimeout } = this.location;
-    return (this.streams ??= this.findNode().then((address) => {
-      return new services.StreamsClient(address, securityOf(this.location, this.closing.signal), {
-        // The shared pool would hand a new channel the old one's dead socket, or its back-off of up to two minutes.
-        'grpc.use_local_subchannel_pool': 1,
-        'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
-        ...(keepAliveInterval > 0 && { 'grpc.keepalive_time_ms': keepAliveInterval }),
-        ...(keepAliveTimeout > 0 && { 'grpc.keepalive_timeout_ms': keepAliveTimeout }),
-      });
-    }));
+    return (this.streams ??= this.newClient());
   }
 
-  private async findNode(): Promise<string> {
-    const node = this.leader ?? (this.location.discovers ? undefined : this.location.hosts[0]);
-    return node ? `dns:${node.address}:${node.port}` : `dns:${await this.resolveUri()}`;
+  private async newClient(): Promise<StreamsClient> {
+    const { keepAliveInterval, keepAliveTimeout } = this.location;
+    const security = securityOf(this.location, this.closing.signal);
+    const leader = this.contact.isSeed ? await askForLeader(this.contact, security) : this.contact;
+    return new services.StreamsClient(targetOf(leader), security, {
+      ...OWN_SOCKET,
+      'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
+      ...(keepAliveInterval > 0 && { 'grpc.keepalive_time_ms': keepAliveInterval }),
+      ...(keepAliveTimeout > 0 && { 'grpc.keepalive_timeout_ms': keepAliveTimeout }),
+    });
   }
 }

@@ -1,6 +1,6 @@
 import pRetry from 'p-retry';
 import pTimeout from 'p-timeout';
-import { Channel } from './channel.js';
+import { Channel, type Contact } from './channel.js';
 import { explainFault, isRefusal, leaderNamedBy, storeClosed } from './faults.js';
 import type { Location } from './location.js';
 
@@ -12,11 +12,13 @@ const RETRY = { retries: 5, minTimeout: 25, maxRetryTime: CALL_BUDGET_MS - 500 }
 
 /** Gets calls to the leader within a budget of time. It connects on first use, and afresh after any failure. */
 export class Connection {
+  private readonly hosts: Iterator<Contact, never>;
   private channel: Channel;
   private isClosed = false;
 
   constructor(private readonly location: Location) {
-    this.channel = new Channel(location);
+    this.hosts = inTurn(location);
+    this.channel = new Channel(location, this.hosts.next().value);
   }
 
   /** `work` runs again after a passing fault, so it must be safe to repeat. */
@@ -47,15 +49,19 @@ export class Connection {
     if (this.isClosed) throw storeClosed();
     const { channel } = this;
     try {
-      // Discovery knows no deadline, hence the timer.
+      // The deadline does not cover finding the leader, hence the timer.
       const milliseconds = Math.max(deadline - Date.now(), 1);
       return await pTimeout(work(channel, deadline), { milliseconds, message: 'it did not answer in time' });
     } catch (error) {
       if (channel === this.channel && !isRefusal(error)) {
         channel.close();
-        this.channel = new Channel(this.location, leaderNamedBy(error));
+        this.channel = new Channel(this.location, leaderNamedBy(error) ?? this.hosts.next().value);
       }
       throw error;
     }
   }
+}
+
+function* inTurn({ hosts, discovers }: Location): Generator<Contact, never> {
+  for (;;) for (const host of hosts) yield { ...host, isSeed: discovers };
 }

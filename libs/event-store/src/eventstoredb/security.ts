@@ -1,3 +1,5 @@
+import { isIP } from 'node:net';
+import type { ConnectionOptions } from 'node:tls';
 import type { ChannelCredentials } from '@grpc/grpc-js';
 import { grpc } from './grpc.js';
 import type { Location } from './location.js';
@@ -9,6 +11,9 @@ export function securityOf(location: Location, closed: AbortSignal): ChannelCred
   const createConnector = security._createSecureConnector.bind(security);
   security._createSecureConnector = (...parameters) => {
     const connector = createConnector(...parameters);
+    // gRPC sends an IP address as the server's name, which Node 25 refuses. The certificate is still checked for it.
+    const { connectionOptions } = connector as typeof connector & { connectionOptions: ConnectionOptions };
+    if (isIP(connectionOptions.servername ?? '')) delete connectionOptions.servername;
     const shakeHands = connector.connect.bind(connector);
     connector.connect = (socket) => {
       const cut = (): void => void socket.destroy();
