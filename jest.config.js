@@ -3,11 +3,12 @@ export default {
   testMatch: ['**/*.spec.ts'],
   maxWorkers: 2,
   // Node never frees the modules that a suite has loaded, so a worker is replaced once it has grown this much.
-  workerIdleMemoryLimit: '700MB',
+  workerIdleMemoryLimit: '1GB',
   // The default is in the temporary folder, which each run has to itself. Jest also orders suites by the times kept here.
   cacheDirectory: '<rootDir>/node_modules/.cache/jest',
   // Many tests start processes or wait for a disk, on machines that are busy with other things.
   testTimeout: 120_000,
+  testEnvironment: '<rootDir>/test/support/environment.mjs',
   testEnvironmentOptions: { customExportConditions: ['plan-ledger-source', 'node', 'node-addons'] },
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'] },

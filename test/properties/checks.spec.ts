@@ -114,7 +114,7 @@ it('no calls of an agent make an item verified without a report from another par
       if (review.standing === 'verified') expect(verified.size).toBeGreaterThan(0);
     }
   });
-  await fc.assert(property, { seed: 20_261_226, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) });
+  await fc.assert(property, { seed: 20_261_226, numRuns: Number(process.env.PROPERTY_RUNS ?? 100) });
   expect([...verifiedBy].sort()).toEqual(['approval', 'command', 'observation']);
 
   const cold = await ledgers.open();

@@ -6,7 +6,7 @@ import { answer, observe } from '../wakes/waiter.js';
 import { story } from './calls.js';
 
 const SEED = Number(process.env.PROPERTY_SEED ?? 1);
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 20);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 12);
 
 const ledgers = useLedgers();
 

@@ -9,7 +9,7 @@ import { brokenByCall, brokenRules } from '../support/plan-checker.js';
 import { type Call, type Slip, SLIPS, story, type Story } from './calls.js';
 
 const SEED = Number(process.env.PROPERTY_SEED ?? 1);
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 60);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 80);
 
 interface Answer {
   ok: boolean;
@@ -77,15 +77,30 @@ async function play({ labels, calls }: Story) {
   return { agent, steps, plan };
 }
 
-function forAllStories(offset: number, check: (played: Awaited<ReturnType<typeof play>>) => void | Promise<void>) {
-  const property = fc.asyncProperty(story, async (drawn) => check(await play(drawn)));
-  return fc.assert(property, { seed: SEED * 10 + offset, numRuns: RUNS });
+type Played = Awaited<ReturnType<typeof play>>;
+
+/** Every property draws the same stories, so each is played once, and again only while a failure is shrunk. */
+const plays: Played[] = [];
+
+function forAllStories(check: (played: Played) => void | Promise<void>) {
+  let run = 0;
+  let hasFailed = false;
+  const property = fc.asyncProperty(story, async (drawn) => {
+    const played = hasFailed ? await play(drawn) : (plays[run++] ??= await play(drawn));
+    try {
+      await check(played);
+    } catch (error) {
+      hasFailed = true;
+      throw error;
+    }
+  });
+  return fc.assert(property, { seed: SEED, numRuns: RUNS });
 }
 
 describe('after any calls', () => {
   it('the rules hold', async () => {
     const statuses = new Set<string>();
-    await forAllStories(1, ({ steps }) => {
+    await forAllStories(({ steps }) => {
       for (const { before, after } of steps) {
         expect([...brokenRules(after), ...brokenByCall(before, after)]).toEqual([]);
         for (const { status } of after.items) statuses.add(status);
@@ -96,7 +111,7 @@ describe('after any calls', () => {
 
   it('a refusal has changed nothing, and only a new revision has written events', async () => {
     const codes = new Set<string>();
-    await forAllStories(2, ({ steps }) => {
+    await forAllStories(({ steps }) => {
       for (const { before, after, answer, eventsWritten } of steps) {
         expect(eventsWritten > 0).toBe(after.revision > before.revision);
         if (!answer.error) continue;
@@ -118,7 +133,7 @@ describe('after any calls', () => {
   });
 
   it('a replay of the history equals the live plan, at every revision', async () => {
-    await forAllStories(3, async ({ agent, steps, plan }) => {
+    await forAllStories(async ({ agent, steps, plan }) => {
       const replayed = new Map<number, Plan>();
       let state: PlanState | undefined;
       for (const event of await agent.history()) {
@@ -132,7 +147,7 @@ describe('after any calls', () => {
 
   it('every fix has succeeded', async () => {
     const mended = new Set<string>();
-    await forAllStories(4, ({ steps }) => {
+    await forAllStories(({ steps }) => {
       for (const { answer, fixed, slips } of steps) {
         if (!fixed) continue;
         expect(fixed.error).toBeUndefined();
@@ -144,8 +159,9 @@ describe('after any calls', () => {
     expect([...codes, ...Object.keys(SLIPS), 'two slips at once'].filter((kind) => !mended.has(kind))).toEqual([]);
   });
 
+  // This one changes the plans, so it stands last.
   it('the plan can still be finished, by completing whatever is next', async () => {
-    await forAllStories(5, async ({ agent, plan }) => {
+    await forAllStories(async ({ agent, plan }) => {
       let answer = await agent.send('get_active_plan');
       for (let left = plan.items.length; answer.nextItem && left > 0; left--) {
         const target = { type: 'id', itemId: answer.nextItem.id };

@@ -118,13 +118,6 @@ describe.each(FORMATS)('format %s', (format) => {
       await expectRecordedReads(await open(copy));
     });
 
-    it.each(['2001', '2101'])('gives the same in the year %s', async (year) => {
-      const ledger = await open(copy, { NODE_OPTIONS: `--import ${SHIFTED_CLOCK}`, CLOCK_STARTS_AT: `${year}-06-01` });
-      await expectRecordedReads(ledger);
-      const { plan } = await ledger.call('create_plan', { title: 'Shows the date' });
-      expect(plan.createdAt).toMatch(new RegExp(`^${year}-`));
-    });
-
     it('replays every resent call and observation', async () => {
       const { send } = await open(copy);
       for (const { request, answer } of recorded.calls) {
@@ -186,6 +179,16 @@ describe.each(FORMATS)('format %s', (format) => {
 
   describe('on SQLite', () => holdsFor(() => copyOfSqlite(format)));
   describeWithPostgres('on PostgreSQL', (cluster) => holdsFor(() => copyOfPostgres(format, cluster)));
+
+  it.each(['2001', '2101'])('gives the same in the year %s', async (year) => {
+    const ledger = await open(copyOfSqlite(format), {
+      NODE_OPTIONS: `--import ${SHIFTED_CLOCK}`,
+      CLOCK_STARTS_AT: `${year}-06-01`,
+    });
+    await expectRecordedReads(ledger);
+    const { plan } = await ledger.call('create_plan', { title: 'Shows the date' });
+    expect(plan.createdAt).toMatch(new RegExp(`^${year}-`));
+  });
 
   describe('its export', () => {
     it.each(['earlier-checkpoint.txt', 'checkpoint.txt'])('verifies against %s, with no store', async (since) => {

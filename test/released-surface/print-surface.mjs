@@ -14,7 +14,7 @@ const print = (subject, ...facts) => console.log([`${subject}:`, ...facts.flat()
 const withoutNames = (path) => path.replace(/:\w+|\{\w+\}/g, '*');
 
 async function printCommand(words) {
-  const { stdout } = await promisify(execFile)(process.execPath, [BIN, ...words, '--help']);
+  const { stdout } = await promisify(execFile)(process.execPath, [BIN, ...words, '--help'], { env: {} });
   const entriesOf = (title) =>
     [...stdout.matchAll(new RegExp(`^${title}:\\n((?: .*\\n)+)`, 'gm'))].flatMap(([, section]) =>
       section.split(/^ {2}(?=\S)/m).slice(1),

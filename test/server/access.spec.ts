@@ -9,13 +9,14 @@ import { readEvents, useMcpClients, verdictOf } from './clients.js';
 import { bearer, ENV, newPlanFor, request, type Route, ROUTES } from './routes.js';
 
 const connect = useMcpClients();
-let server, store, admin;
+let server, store, tokens: Tokens, admin;
 
 beforeAll(async () => {
   server = await startServer({
     env: { ...ENV, NODE_OPTIONS: `--import ${new URL('log-routes.mjs', import.meta.url)}` },
   });
   store = await openStore(server.store);
+  tokens = new Tokens(store);
   admin = await tokenFor('agent');
   // A token that the server has not seen makes it read them all, so it is closed from here on.
   await server.get('/v1/stats', admin);
@@ -26,7 +27,7 @@ afterAll(async () => {
 });
 
 const tokenFor = async (role: Role, conversationId?: string) =>
-  bearer((await new Tokens(store).create({ role, conversationId }, 'test')).token);
+  bearer((await tokens.create({ role, conversationId }, 'test')).token);
 const call = async (tool, input, headers = admin) => (await server.post(`/v1/tools/${tool}`, input, headers)).json();
 const newPlan = (route: Partial<Route> = {}, fields = {}) => newPlanFor(server, route, admin, fields);
 const childOf = (plan, route?: Route) => newPlan(route, { parent: { planId: plan.id, itemId: plan.items[0].id } });

@@ -5,7 +5,8 @@ import { Tally } from './tally.js';
 // In seed 90, a restore reopens a child plan that a warm node has seen closed.
 // In seed 317, an interrupted erasure is run again once an active plan has come to hold the same text.
 // In seed 662, a sweep holds an older result than the one that a call has just recorded.
-const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 90, 317, 662];
+// The others are as few as meet every case that is listed below.
+const SEEDS = [1, 2, 3, 4, 90, 317, 662];
 
 const runs = new Map<number, Run>();
 

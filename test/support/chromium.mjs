@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
-export const ADVICE = 'Chromium was not found: install it ("apt install chromium"), or set CHROMIUM to its path.';
+export const ADVICE =
+  'Chromium was not found: install it ("apt install chromium-headless-shell"), or set CHROMIUM to its path.';
 
-const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+// The headless shell comes first, since it opens a page in much less time than the whole browser.
+const onPath = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
   (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)),
 );
 

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openLedger } from '#ledger';
 
 export const row = (label, fields = {}) => ({ label, completionCriteria: `${label} is checked`, ...fields });
 export const at = (position, patch) => ({ target: { type: 'position', position }, patch });
@@ -54,6 +53,8 @@ export function useLedgers() {
     path,
     url,
     async open(options = {}) {
+      // Loaded here, since many suites want only this file's rows, and Nest is slow to load.
+      const { openLedger } = await import('#ledger');
       const ledger = await openLedger({ store: url(), ...options });
       opened.push(ledger);
       return ledger;

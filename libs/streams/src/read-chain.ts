@@ -1,4 +1,4 @@
-import type { EventStore } from '#event-store';
+import type { EventStore, StreamRecord } from '#event-store';
 import type { Fact } from './envelope.js';
 import { type Link, linksOf } from './links.js';
 import { explainDeletion } from './tombstone.js';
@@ -10,4 +10,10 @@ export function readChain<Event extends Fact>(
   afterSequence = 0,
 ): AsyncGenerator<Link<Event>> {
   return linksOf(store, stream, afterSequence, (error) => explainDeletion(store, error));
+}
+
+/** One record of a stream, unchecked. An erased stream throws here too. */
+export async function recordAt(store: EventStore, stream: string, sequence: number): Promise<StreamRecord | undefined> {
+  const [record] = await store.read(stream, sequence - 1, 1).catch((error: unknown) => explainDeletion(store, error));
+  return record;
 }

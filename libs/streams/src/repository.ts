@@ -101,12 +101,10 @@ export class Repository<State, Event extends Fact> {
         if (append?.events.length) {
           const records = seal(snapshot, append, at, world.newId, (event) => formatIn(vocabulary, event));
           if (mode === 'trial') return answer;
-          const appending = store.append(stream, snapshot.sequence, records, snapshot.ending);
-          if (
-            (await appending.catch((error: unknown) =>
-              explainDeletion(store, error).catch(this.snapshots.barIfErased),
-            )) === 'appended'
-          ) {
+          const verdict = await store
+            .append(stream, snapshot.sequence, records, snapshot.ending)
+            .catch((error: unknown) => explainDeletion(store, error).catch(this.snapshots.barIfErased));
+          if (verdict === 'appended') {
             this.snapshots.advance(snapshot, records);
             this.options.onCommitted?.(records);
             return answer;

@@ -3,12 +3,12 @@ import { hashEndingOf, unseal } from './chain.js';
 import type { Fact, Recorded } from './envelope.js';
 import { likelyUses, withPrint } from './key-prints.js';
 import type { Link } from './links.js';
-import { readChain } from './read-chain.js';
+import { readChain, recordAt } from './read-chain.js';
 import { SetAside } from './set-aside.js';
 import { emptySnapshot, type Snapshot } from './snapshot.js';
 import { SnapshotCache } from './snapshot-cache.js';
 import { type StoredForm, StoredSnapshots } from './stored-snapshots.js';
-import { ErasedError, explainDeletion } from './tombstone.js';
+import { ErasedError } from './tombstone.js';
 import { FoldError, HistoryCorruptError } from './unreadable.js';
 import { understood, type Vocabulary } from './vocabulary.js';
 import { weigh } from './weigh.js';
@@ -64,12 +64,9 @@ export class Snapshots<State, Event extends Fact> {
 
   /** Reads only the events whose fingerprint matches, so a new key costs no read. */
   async useOfKey(snapshot: Snapshot<State>, key: string): Promise<KeyUse | undefined> {
-    const { store } = this.options;
     const { stream } = snapshot;
     for (const sequence of likelyUses(snapshot, key)) {
-      const [record] = await store
-        .read(stream, sequence - 1, 1)
-        .catch((error: unknown) => explainDeletion(store, error).catch(this.barIfErased));
+      const record = await recordAt(this.options.store, stream, sequence).catch(this.barIfErased);
       const call = record && unseal(stream, sequence, record.text).call;
       if (call?.key === key) return { stream, sequence, digest: call.digest };
     }

@@ -5,8 +5,8 @@ import type { EventStore, ShelvedSnapshot, SnapshotShelf } from '#event-store';
 import { hashEndingOf, unseal } from './chain.js';
 import { EVENT_FORMAT } from './envelope.js';
 import { printsThrough, slotsEnd } from './key-prints.js';
+import { recordAt } from './read-chain.js';
 import type { Snapshot } from './snapshot.js';
-import { explainDeletion } from './tombstone.js';
 import { weigh } from './weigh.js';
 
 /** The text of the events between two snapshots. Few plans ever grow this long, so most are always folded whole. */
@@ -83,9 +83,7 @@ export class StoredSnapshots<State> {
     const last = shelved.at(-1);
     if (!last?.state) return undefined;
     const { sequence } = last;
-    const [record] = await this.store
-      .read(stream, sequence - 1, 1)
-      .catch((error: unknown) => explainDeletion(this.store, error));
+    const record = await recordAt(this.store, stream, sequence);
     if (!record) return undefined;
     try {
       const { hash, revision, at } = unseal(stream, sequence, record.text);
