@@ -2,8 +2,8 @@ export default {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],
   testMatch: ['**/*.spec.ts'],
   maxWorkers: 2,
-  // Node never frees the modules that a suite has loaded, so a worker is replaced once it has grown this much.
-  workerIdleMemoryLimit: '1GB',
+  // A suite may leave memory behind, so a worker is replaced once it holds this much.
+  workerIdleMemoryLimit: '700MB',
   // The default is in the temporary folder, which each run has to itself. Jest also orders suites by the times kept here.
   cacheDirectory: '<rootDir>/node_modules/.cache/jest',
   // Many tests start processes or wait for a disk, on machines that are busy with other things.

@@ -98,6 +98,23 @@ describe.each(FORMATS)('format %s', (format) => {
       expect(await call('wait_for_wake', { planId, timeoutSeconds: 0 })).toMatchObject({ wakes });
   }
 
+  async function expectReplays({ send }) {
+    for (const { request, answer } of recorded.calls) {
+      // Warnings are advice, which a later version may word better.
+      const { warnings, ...result } = answer;
+      expect(await send(request)).toMatchObject({ ...result, replayed: true });
+    }
+  }
+
+  /** Each token keeps its role and its conversation, and the revoked one is refused. */
+  async function expectTokensKept({ send }) {
+    const list = (token: string) => send({ token, route: '/v1/plans' });
+    expect(await list(tokens.user)).toMatchObject(recorded.reads['/v1/plans']);
+    expect(await list(tokens.pinnedViewer)).toMatchObject(recorded.pinnedList);
+    expect(await list(tokens.hook)).toMatchObject({ error: { code: 'FORBIDDEN' } });
+    expect(await list(tokens.revoked)).toMatchObject({ error: { code: 'UNAUTHENTICATED' } });
+  }
+
   function holdsFor(newCopy: () => Copy | Promise<Copy>) {
     let copy: Copy;
     let released: string[];
@@ -106,8 +123,11 @@ describe.each(FORMATS)('format %s', (format) => {
       released = await copy.storedEvents();
     });
 
-    it('gives every revision, history, lineage, pending wake and the list as it did, and writes nothing', async () => {
-      await expectRecordedReads(await open(copy));
+    it('answers every read, resent call and token as it did, and writes nothing', async () => {
+      const ledger = await open(copy);
+      await expectRecordedReads(ledger);
+      await expectReplays(ledger);
+      await expectTokensKept(ledger);
       const reasons = Object.values<any>(recorded.wakes).flatMap((wakes) => wakes.map(({ reason }) => reason));
       expect(reasons).toEqual(expect.arrayContaining(['observation', 'deadline', 'user_reply']));
       expect(await copy.storedEvents()).toEqual(released);
@@ -116,25 +136,6 @@ describe.each(FORMATS)('format %s', (format) => {
     it('gives the same once its read models are rebuilt', async () => {
       await cli.json(['rebuild', '--store', copy.store]);
       await expectRecordedReads(await open(copy));
-    });
-
-    it('replays every resent call and observation', async () => {
-      const { send } = await open(copy);
-      for (const { request, answer } of recorded.calls) {
-        // Warnings are advice, which a later version may word better.
-        const { warnings, ...result } = answer;
-        expect(await send(request)).toMatchObject({ ...result, replayed: true });
-      }
-      expect(await copy.storedEvents()).toEqual(released);
-    });
-
-    it('keeps each token to its role and conversation, and refuses the revoked one', async () => {
-      const { send } = await open(copy);
-      const list = (token: string) => send({ token, route: '/v1/plans' });
-      expect(await list(tokens.user)).toMatchObject(recorded.reads['/v1/plans']);
-      expect(await list(tokens.pinnedViewer)).toMatchObject(recorded.pinnedList);
-      expect(await list(tokens.hook)).toMatchObject({ error: { code: 'FORBIDDEN' } });
-      expect(await list(tokens.revoked)).toMatchObject({ error: { code: 'UNAUTHENTICATED' } });
     });
 
     it.each(['earlier-checkpoint.txt', 'checkpoint.txt'])('verifies against %s', async (since) => {
