@@ -1,6 +1,5 @@
 import { type Caller, directoryConversation, type Ledger, openLedger } from '#ledger';
-import { checkConversationName } from '#tools';
-import { UsageError } from './exit.js';
+import { checkedConversation } from './conversation-name.js';
 import { namedConversation } from './here/place.js';
 import type { GlobalOptions } from './invocation.js';
 import { progressLines } from './progress.js';
@@ -22,12 +21,6 @@ const LONG_CATCH_UP_EVENTS = 3000;
 
 /** `call` acts as "cli", and an agent that uses it must not own a person's checks. */
 const PERSON: Caller = { actor: 'person', isPerson: true };
-
-export function checkedConversation(name: string | undefined): string | undefined {
-  const refusal = checkConversationName(name);
-  if (refusal) throw new UsageError(refusal.message);
-  return name;
-}
 
 /** A list leaves such a plan out, and its reader must not take that for the whole. */
 function onSetAside({ message }: Error): void {

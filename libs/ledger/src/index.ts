@@ -7,7 +7,6 @@ export { refusalOfFault } from './faults.js';
 export { forgetErased, type Ledger, openLedger, QUIET } from './open-ledger.js';
 export type { LedgerOptions } from './options.js';
 export { PlanLedgerModule } from './plan-ledger.module.js';
-export { conversationIdOf } from '#conversations';
 export { PlanFeed, type SubscribeOptions, type Subscription } from './plans/plan-feed.js';
 export { EVENT_STORE } from './injection-keys.js';
 export { GetInbox, GetStats, ListPlans } from './bus/overviews.js';

@@ -1,7 +1,8 @@
 import type { Selection } from '#erasure';
 import { Erase } from '#ledger';
 import type { ErasureInput, ErasureResult, Refused } from '#tools';
-import { checkedConversation, withLocalLedger } from '../connection.js';
+import { withLocalLedger } from '../connection.js';
+import { checkedConversation } from '../conversation-name.js';
 import { EXIT, UsageError } from '../exit.js';
 import type { Invocation } from '../invocation.js';
 import { report } from '../output.js';

@@ -1,7 +1,7 @@
 import { isValid, type Role, type Token, Tokens } from '#access';
-import { conversationIdOf } from '#ledger';
+import { conversationIdOf } from '#conversations';
 import { type Check, isRefusal, listOf, nameOfCheck } from '#plan';
-import { checkedConversation } from '../connection.js';
+import { checkedConversation } from '../conversation-name.js';
 import { UsageError } from '../exit.js';
 import type { GlobalOptions, Invocation } from '../invocation.js';
 import { report } from '../output.js';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Plan, ToolOutput, TreeNode } from '#client';
-import { type ItemReview, linksOf } from '#plan';
+import { isOpen, type ItemReview, linksOf } from '#plan';
 import { useMay } from '../data/use-may.js';
 import type { ShownItem } from '../parts/status.js';
 import { changesOfPlan } from '../steering/plan-changes.js';
@@ -62,7 +62,7 @@ function Rows({ reading, plan, tree, isSteered }: Props & { tree: TreeNode | und
             review={reviews.get(item.id)}
             ties={ties.get(item.id) as Ties}
             subAgents={tree?.children.filter(({ itemId }) => itemId === item.id) ?? []}
-            isSteered={isSteered}
+            isSteered={isSteered && isOpen(item)}
             isStale={isStale && item.status === 'in_progress'}
             isUnresolved={reading.unresolvedAttemptIds.includes(item.id)}
             closedAt={isActive ? undefined : plan.updatedAt}

@@ -1,6 +1,6 @@
 import { Component, type ComponentChildren, type VNode } from 'preact';
 import type { TreeNode } from '#client';
-import { isActive, isAttempt, isOpen, type ItemReview } from '#plan';
+import { isActive, isAttempt, type ItemReview } from '#plan';
 import { Badge, Mark, type ShownItem, standingOf } from '../parts/status.js';
 import { duration, useNow } from '../parts/time.js';
 import { changesOfItem } from '../steering/item-changes.js';
@@ -71,7 +71,7 @@ export class ItemRow extends Component<Props> {
             </div>
           )}
           {children}
-          {isSteered && isOpen(item) && <Steering subjectId={id} changes={changesOfItem(item)} />}
+          {isSteered && <Steering subjectId={id} changes={changesOfItem(item)} />}
         </div>
       </li>
     );
