@@ -1,4 +1,4 @@
-// The suite starts the bin thousands of times, and a third of each start is compiling. Node 20 has no compile cache,
+// The suite starts the bin hundreds of times, and a third of each start is compiling. Node 20 has no compile cache,
 // so the bin is given this one. A chunk's name holds the hash of its text, and V8 ignores what another version wrote.
 const { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const Module = require('node:module');
