@@ -4,7 +4,8 @@ import { type CheckedAppend, ChainScan } from './chain-scan.js';
 import { hashEndingOf, unseal } from './chain.js';
 import { erasedStreams, hasTombstoneAfter, STREAMS_AT_ONCE } from './copy-erasures.js';
 import type { Head } from './envelope.js';
-import { ErasedError, explainDeletion } from './tombstone.js';
+import { recordAt } from './read-chain.js';
+import { ErasedError } from './tombstone.js';
 
 export interface CopyReport {
   readonly streams: number;
@@ -101,9 +102,7 @@ async function checkIsPartOf(source: EventStore, target: ChainScan): Promise<voi
   const isProven = async (head: Head): Promise<boolean> => {
     const { stream, sequence, hash } = head;
     try {
-      const [record] = await source
-        .read(stream, sequence - 1, 1)
-        .catch((error: unknown) => explainDeletion(source, error));
+      const record = await recordAt(source, stream, sequence);
       if (record && unseal(stream, sequence, record.text).hash === hash) return true;
     } catch (error) {
       if (!(error instanceof ErasedError)) throw error;
