@@ -6,7 +6,7 @@ import { build, transform } from 'esbuild';
 export const BIN = 'dist/bin/plan-ledger.js';
 
 export const DRIVERS = ['better-sqlite3', 'pg', '@eventstore/db-client'];
-export const OPTIONAL_FOR_NEST = [
+const OPTIONAL_FOR_NEST = [
   '@fastify/multipart',
   '@fastify/view',
   '@nestjs/microservices',

@@ -1,34 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import { Checkpointer, parseCheckpoint, SigningKey, verifyStore } from '#audit';
 import { openStore } from '#event-store';
 import { Erase, GetPlan, ListPlans, openLedger } from '#ledger';
-import { DRIVERS, OPTIONAL_FOR_NEST } from '../../scripts/bundle.mjs';
 import { readEvents } from '../server/clients.js';
 import { Cli } from '../support/cli.js';
 import { until, useServers } from '../support/server.js';
 import { useReceivers } from '../wakes/receiver.js';
 import { cancel, childOf, filesWith, KEY, leak, MARK, newPlan, observe } from './leak.js';
 
-/** The eraser is started for every step, and as one file it starts in a third of the time. */
-async function bundleEraser(): Promise<string> {
-  const pathOf = (name: string) => fileURLToPath(new URL(name, import.meta.url));
-  const outfile = pathOf(`../../dist/killed-eraser-${process.pid}.mjs`);
-  await build({
-    entryPoints: [pathOf('killed-eraser.mjs')],
-    outfile,
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    external: [...DRIVERS, ...OPTIONAL_FOR_NEST],
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-  });
-  return outfile;
-}
+const KILLED_ERASER = fileURLToPath(new URL('killed-eraser.mjs', import.meta.url));
 
 export interface StoreUnderTest {
   /** An empty store. If it is made of files, they go in this folder. */
@@ -58,9 +42,6 @@ const FILE_STEPS: typeof STEPS = [
 export function describeErasing({ newUrl, placesWith, readModelsIn, hasFiles }: StoreUnderTest): void {
   const [serve, receive] = [useServers(), useReceivers()];
   let cli: Cli, folder: string, store: string, readModels: string | undefined, key: string;
-  let eraserPath: string;
-  beforeAll(async () => void (eraserPath = await bundleEraser()));
-  afterAll(() => rmSync(eraserPath));
   beforeEach(async () => {
     cli = new Cli();
     folder = cli.folder('data');
@@ -157,7 +138,7 @@ export function describeErasing({ newUrl, placesWith, readModelsIn, hasFiles }: 
 
       const selection = { containing: KEY };
       const order = JSON.stringify({ store, readModels, selection, key, step, nth });
-      const eraser = spawn(process.execPath, [eraserPath, order], { stdio: 'inherit', env: { HOME: cli.home } });
+      const eraser = spawn(process.execPath, [KILLED_ERASER, order], { stdio: 'inherit', env: { HOME: cli.home } });
       expect(await once(eraser, 'exit')).toEqual([null, 'SIGKILL']);
       expect((await verify()).findings).toEqual([]);
 
